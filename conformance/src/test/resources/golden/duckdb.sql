@@ -331,7 +331,7 @@ SELECT
   day,
   key_1,
   CAST(COUNT(*) AS BIGINT) AS row_count,
-  SUM(CAST(hash(hash(1, key_1)) >> 1 AS BIGINT)) AS row_hash
+  CAST(CAST(hash(hash(1, key_1)) >> 1 AS BIGINT) AS HUGEINT) * COUNT(*) AS row_hash
 FROM _accrete_inputs
 GROUP BY day, key_1;
 
@@ -406,31 +406,30 @@ histories AS (
     WHERE d.day >= DATE '2024-02-24' AND d.day < DATE '2024-03-13'
   ),
   -- Each entity's active periods
-  totals AS (
+  active AS (
     SELECT *
     FROM events
   ),
   -- The groups that have a row
   cells AS (
     SELECT *
-    FROM totals
+    FROM active
     WHERE row_count_now > 0
   ),
   -- Their metrics, and their places from the newest
   placed AS (
     SELECT
       c.gid,
+      c.period AS place,
       19794 - c.period AS slot,
       CAST(COALESCE(CAST(COALESCE(c.row_count_now, 0) AS BIGINT), 0) AS BIGINT) AS values_0
     FROM cells AS c
   )
   SELECT
     gid,
-    CAST(SUM(CASE WHEN slot BETWEEN 0 AND 61 THEN (CAST(CAST(1 AS BIGINT) AS BIGINT) << CAST((slot - 0) AS BIGINT)) ELSE 0 END) AS BIGINT) AS bits_0,
-    CAST(SUM(CASE WHEN slot BETWEEN 62 AND 123 THEN (CAST(CAST(1 AS BIGINT) AS BIGINT) << CAST((slot - 62) AS BIGINT)) ELSE 0 END) AS BIGINT) AS bits_1,
-    list(values_0) AS values_0_0,
-    list(CAST(slot AS TINYINT)) AS values_0_1,
-    bit_or((CAST(1 AS BIGINT) << CAST(slot AS BIGINT))) AS values_0_2
+    BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN (CAST(CAST(1 AS BIGINT) AS BIGINT) << CAST(slot AS BIGINT)) ELSE 0 END) AS bits_0,
+    list(values_0) AS values_0,
+    list(place) AS periods
   FROM placed
   GROUP BY gid
 ),
@@ -438,20 +437,64 @@ histories AS (
 entities AS (
   SELECT
     t.*,
-    g.key_1 AS key_1,
-    h.bits_0 AS bits_0,
-    h.bits_1 AS bits_1,
-    list_transform(range(18), lambda place: CASE WHEN (h.values_0_2 >> place) & 1 = 1 THEN h.values_0_0[list_position(h.values_0_1, CAST(place AS TINYINT))] ELSE CAST('0' AS BIGINT) END) AS values_0
+    CASE WHEN t.gid < 0 THEN CAST(-1 - t.gid AS BIGINT) ELSE g.key_1 END AS key_1,
+    COALESCE(h.bits_0, 0) AS bits_0,
+    h.values_0,
+    h.periods
   FROM totals AS t
   LEFT JOIN "_accrete"."activity__1_groups" AS g ON g.gid = t.gid
   LEFT JOIN histories AS h ON h.gid = t.gid
+),
+-- With their arrays
+arrays AS (
+  SELECT
+    *,
+    CAST([
+      bits_0 & 1 <> 0,
+      bits_0 & 2 <> 0,
+      bits_0 & 4 <> 0,
+      bits_0 & 8 <> 0,
+      bits_0 & 16 <> 0,
+      bits_0 & 32 <> 0,
+      bits_0 & 64 <> 0,
+      bits_0 & 128 <> 0,
+      bits_0 & 256 <> 0,
+      bits_0 & 512 <> 0,
+      bits_0 & 1024 <> 0,
+      bits_0 & 2048 <> 0,
+      bits_0 & 4096 <> 0,
+      bits_0 & 8192 <> 0,
+      bits_0 & 16384 <> 0,
+      bits_0 & 32768 <> 0,
+      bits_0 & 65536 <> 0,
+      bits_0 & 131072 <> 0] AS BIGINT[]) AS activity,
+    [
+      CASE WHEN bits_0 & 1 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19794)] END,
+      CASE WHEN bits_0 & 2 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19793)] END,
+      CASE WHEN bits_0 & 4 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19792)] END,
+      CASE WHEN bits_0 & 8 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19791)] END,
+      CASE WHEN bits_0 & 16 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19790)] END,
+      CASE WHEN bits_0 & 32 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19789)] END,
+      CASE WHEN bits_0 & 64 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19788)] END,
+      CASE WHEN bits_0 & 128 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19787)] END,
+      CASE WHEN bits_0 & 256 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19786)] END,
+      CASE WHEN bits_0 & 512 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19785)] END,
+      CASE WHEN bits_0 & 1024 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19784)] END,
+      CASE WHEN bits_0 & 2048 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19783)] END,
+      CASE WHEN bits_0 & 4096 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19782)] END,
+      CASE WHEN bits_0 & 8192 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19781)] END,
+      CASE WHEN bits_0 & 16384 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19780)] END,
+      CASE WHEN bits_0 & 32768 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19779)] END,
+      CASE WHEN bits_0 & 65536 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19778)] END,
+      CASE WHEN bits_0 & 131072 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19777)] END] AS array_0
+  FROM entities
 ),
 -- The groups that have a row, and until when nothing changes for them
 lasting AS (
   SELECT
     *,
     CASE WHEN row_count_all_time > 0 THEN COALESCE(next_period - 1, 19794) ELSE period END AS last_period
-  FROM entities
+  FROM arrays
   WHERE (row_count_now > 0 OR row_count_all_time > 0)
 ),
 -- Once for each of those periods
@@ -465,8 +508,8 @@ cells AS (
     each_period AS period,
     key_1,
     bits_0,
-    bits_1,
-    values_0,
+    activity,
+    array_0,
     active_days_7d,
     first_day_all_time,
     last_day_all_time,
@@ -479,7 +522,7 @@ cells AS (
 snapshots AS (
   SELECT
     c.*,
-    COALESCE(CASE WHEN (19794 - c.period) < 62 THEN (CAST(c.bits_0 AS BIGINT) >> CAST(((19794 - c.period) - 0) AS BIGINT)) | (CAST((c.bits_1 & ((CAST(CAST(1 AS BIGINT) AS BIGINT) << CAST((((19794 - c.period) - 0) + 1) AS BIGINT)) - 1)) AS BIGINT) << CAST((62 - ((19794 - c.period) - 0)) AS BIGINT)) END, 0) AS bits
+    CASE WHEN (19794 - c.period) < 63 THEN (CAST(bits_0 AS BIGINT) >> CAST((19794 - c.period) AS BIGINT)) END AS bits
   FROM cells AS c
 ),
 -- The table's columns
@@ -494,11 +537,11 @@ _accrete_finished AS (
     (c.period - CAST((c.last_day_all_time - (DATE '1970-01-01')) AS BIGINT)) = 0 AS is_active,
     COALESCE(c.active_days_7d, 0) > 0 AS is_active_7d,
     COALESCE(c.active_days_7d, 0) AS days_active_7d,
-    list_transform(range(LEAST((c.period - CAST((c.first_day_all_time - (DATE '1970-01-01')) AS BIGINT)) + 1, 3)), lambda place: (c.bits >> place) & 1) AS activity_array,
+    list_slice(c.activity, ((19794 - c.period)) + 1, ((19794 - c.period)) + (LEAST((c.period - CAST((c.first_day_all_time - (DATE '1970-01-01')) AS BIGINT)) + 1, 3))) AS activity_array,
     (c.bits & 7) AS activity_bits,
     CAST(COALESCE(c.row_count_now, 0) AS BIGINT) AS "n",
     CAST(COALESCE(c.row_count_7d, 0) AS BIGINT) AS "n_7d",
-    list_slice(c.values_0, ((19794 - c.period)) + 1, ((19794 - c.period)) + (LEAST((c.period - CAST((c.first_day_all_time - (DATE '1970-01-01')) AS BIGINT)) + 1, 3))) AS "n_array"
+    list_slice(c.array_0, ((19794 - c.period)) + 1, ((19794 - c.period)) + (LEAST((c.period - CAST((c.first_day_all_time - (DATE '1970-01-01')) AS BIGINT)) + 1, 3))) AS "n_array"
   FROM snapshots AS c
 )
 SELECT *

@@ -5,6 +5,7 @@ import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.DeclaredType;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Lexicon;
+import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TableName;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
@@ -265,15 +266,20 @@ public final class BigQueryDialect implements Dialect {
   }
 
   @Override
-  public List<String> gather(String slot, String value, int length) {
-    return List.of("ARRAY_AGG(STRUCT(" + slot + " AS slot, " + value + " AS item))");
+  public String gather(String value, String place) {
+    return "ARRAY_AGG(" + value + " ORDER BY " + place + ")";
   }
 
   @Override
-  public String spread(List<String> gathered, Typed fill, int length) {
-    return ("ARRAY(SELECT IFNULL(_one.item, %s) FROM UNNEST(GENERATE_ARRAY(0, %s)) AS _place"
-            + " LEFT JOIN UNNEST(%s) AS _one ON _one.slot = _place ORDER BY _place)")
-        .formatted(cast(fill.sql(), fill.type()), length - 1, gathered.get(0));
+  public String spread(Sparse array, Typed fill) {
+    return ("ARRAY(SELECT IFNULL(%s[SAFE_OFFSET(_at)], %s) FROM UNNEST(GENERATE_ARRAY(0, %s)) AS _back"
+            + " LEFT JOIN UNNEST(%s) AS _place WITH OFFSET AS _at ON _place = %s - _back ORDER BY _back)")
+        .formatted(
+            array.values(),
+            cast(fill.sql(), fill.type()),
+            array.length() - 1,
+            array.places(),
+            array.newest());
   }
 
   @Override

@@ -2,73 +2,67 @@ package dev.accrete.cumulative;
 
 import dev.accrete.sql.DateSql;
 import dev.accrete.sql.Dialect;
-import dev.accrete.sql.Select;
+import dev.accrete.sql.Sparse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * An entity's active periods as bits, in words of 62 so that no shift overflows. Bit 0 of the first
- * word is the newest period of a span; a snapshot {@code back} periods older starts further in.
+ * An entity's active periods as bits, in words of 63. Bit 0 of the first word is the newest period
+ * of a span; a snapshot that is older starts further in.
  */
-record ActivityBits(Dialect dialect, long periodsInSpan) {
-  static final int MOST = 63;
+record ActivityBits(Dialect dialect, int words) {
+  /** The word of the newest periods. */
+  static final String FIRST = column(0);
 
-  private static final int WORD = 62;
+  private static final int WORD = Sparse.BITS;
 
-  private int words() {
-    return (int) ((periodsInSpan - 1) / WORD) + 2;
+  /** As many words as the snapshots of a span read, of a history of {@code size} periods. */
+  static ActivityBits of(Dialect dialect, long periodsInSpan, int size) {
+    return new ActivityBits(
+        dialect, (int) (Math.min(periodsInSpan - 1 + WORD, size) - 1) / WORD + 1);
+  }
+
+  private static String column(int word) {
+    return "bits_" + word;
   }
 
   List<String> columns() {
-    return IntStream.range(0, words()).mapToObj(word -> "bits_" + word).toList();
+    return IntStream.range(0, words).mapToObj(ActivityBits::column).toList();
   }
 
-  /** Adds the aggregates that make the words from each active period's slot. */
-  void gather(Select select, String slot) {
-    DateSql numbers = new DateSql(dialect);
-    for (int word = 0; word < words(); word++) {
-      String bit = dialect.shiftLeft(numbers.integer("1"), "(" + slot + " - " + word * WORD + ")");
-      select.column(
-          numbers.integer(
-              "SUM(CASE WHEN "
-                  + slot
-                  + " BETWEEN "
-                  + word * WORD
-                  + " AND "
-                  + (word * WORD + WORD - 1)
-                  + " THEN "
-                  + bit
-                  + " ELSE 0 END)"),
-          "bits_" + word);
-    }
+  /** The aggregate that makes a word from each active period's slot. */
+  String gather(int word, String slot) {
+    String place = word == 0 ? slot : "(" + slot + " - " + word * WORD + ")";
+    return "BIT_OR(CASE WHEN %s BETWEEN 0 AND %s THEN %s ELSE 0 END)"
+        .formatted(place, WORD - 1, dialect.shiftLeft(integer(1), place));
   }
 
-  /** The 63 bits from slot {@code back} on, out of the words of {@code alias}. */
-  String from(String alias, String back) {
+  /** The 63 bits from slot {@code back} on. */
+  String from(String back) {
     List<String> cases = new ArrayList<>();
-    String one = new DateSql(dialect).integer("1");
-    for (int word = 0; word + 1 < words(); word++) {
-      String offset = "(" + back + " - " + word * WORD + ")";
-      String low = dialect.shiftRight(alias + ".bits_" + word, offset);
-      String high =
-          "("
-              + alias
-              + ".bits_"
-              + (word + 1)
-              + " & ("
-              + dialect.shiftLeft(one, "(" + offset + " + 1)")
-              + " - 1))";
-      cases.add(
-          "WHEN "
-              + back
-              + " < "
-              + (word + 1) * WORD
-              + " THEN "
-              + low
-              + " | "
-              + dialect.shiftLeft(high, "(" + WORD + " - " + offset + ")"));
+    for (int word = 0; word < words; word++) {
+      String offset = word == 0 ? back : "(" + back + " - " + word * WORD + ")";
+      String bits = dialect.shiftRight(column(word), offset);
+      if (word + 1 < words) {
+        String high =
+            "(%s & (%s - 1))".formatted(column(word + 1), dialect.shiftLeft(integer(1), offset));
+        // In two moves, since one of 63 places is not allowed.
+        bits += " | (" + dialect.shiftLeft(high, "(" + (WORD - 1) + " - " + offset + ")") + " * 2)";
+      }
+      cases.add("WHEN " + back + " < " + (word + 1) * WORD + " THEN " + bits);
     }
-    return "COALESCE(CASE " + String.join(" ", cases) + " END, 0)";
+    return "CASE " + String.join(" ", cases) + " END";
+  }
+
+  /** The first word, so many idle periods later. */
+  String after(String periods) {
+    String kept = "(" + FIRST + " & " + dialect.shiftRight(integer(Long.MAX_VALUE), periods) + ")";
+    return "CASE WHEN %s < %s THEN %s ELSE 0 END"
+        .formatted(periods, WORD, dialect.shiftLeft(kept, periods));
+  }
+
+  private String integer(long number) {
+    return new DateSql(dialect).integer(Long.toString(number));
   }
 }

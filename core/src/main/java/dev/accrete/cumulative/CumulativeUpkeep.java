@@ -1,6 +1,7 @@
 package dev.accrete.cumulative;
 
 import dev.accrete.engine.Row;
+import dev.accrete.engine.TableSpec;
 import dev.accrete.input.Context;
 import dev.accrete.input.Inputs;
 import dev.accrete.metric.Partial;
@@ -10,6 +11,7 @@ import dev.accrete.rollup.Binder;
 import dev.accrete.rollup.Cells;
 import dev.accrete.rollup.Finish;
 import dev.accrete.rollup.Grouping;
+import dev.accrete.rollup.Handover;
 import dev.accrete.rollup.Layout;
 import dev.accrete.rollup.Measure;
 import dev.accrete.rollup.Past;
@@ -21,6 +23,7 @@ import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.DateSql;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
+import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
 import dev.accrete.sql.With;
@@ -29,9 +32,7 @@ import dev.accrete.time.DaySet;
 import dev.accrete.time.Window;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -159,40 +160,63 @@ public final class CumulativeUpkeep extends RollupUpkeep {
   }
 
   @Override
+  protected Handover handover(Store store, Span span, Past past) {
+    return span.isSingle()
+        ? new Standings(store, slots(), span, histories(store, span, past))
+        : super.handover(store, span, past);
+  }
+
+  @Override
+  protected Optional<TableSpec> standings(Store store) {
+    return Optional.of(Standings.spec(store, slots(), Histories.lists(dialect, arrays, longest())));
+  }
+
+  private Histories histories(Store store, Span span, Past past) {
+    return new Histories(store, measures(), arrays, longest(), span, past);
+  }
+
+  private int longest() {
+    return table.arrayLength().orElse(Integer.MAX_VALUE);
+  }
+
+  @Override
   protected String finished(With with, Store store, String totals, Span span, Past past) {
-    // No array goes back beyond the first period that any entity has.
-    long existing =
-        span.last() - past.firstDay().map(periods()::index).orElse(span.last() - 29) + 1;
-    int length =
-        Math.toIntExact(
-            Math.max(1, Math.min(table.arrayLength().orElse(Integer.MAX_VALUE), existing)));
-    Histories histories = new Histories(store, measures(), arrays, span, length);
-    with.step("histories", "Each entity's recent periods", histories.query(past));
-    // Totals are far fewer than cells, so the joins come before they are repeated.
+    Histories histories = histories(store, span, past);
+    int length = histories.length();
+    // Totals are far fewer than cells, so the joins and the arrays come before they are repeated.
     Select entities =
-        store
-            .namedInOrder(Select.from(totals + " AS t"), "t.gid")
-            .join("LEFT JOIN histories AS h ON h.gid = t.gid")
-            .column("t.*");
-    Map<String, String> further = new LinkedHashMap<>();
-    layout().grouping().columns().forEach(key -> further.put(key, "g." + key));
-    further.putAll(histories.columns(fills()));
-    further.forEach((name, value) -> entities.column(value, name));
+        Select.from(
+                span.isSingle()
+                    ? totals
+                    : with.step(
+                        "entities",
+                        "The totals with each entity's key and history",
+                        histories.join(with, totals)))
+            .column("*");
+    List<String> further = new ArrayList<>(layout().grouping().columns());
+    further.addAll(histories.bits().columns());
+    histories
+        .arrays(fills())
+        .forEach(
+            (name, array) -> {
+              entities.column(array, name);
+              further.add(name);
+            });
     String cells =
         new Cells(store, slots())
             .cells(
                 with,
-                with.step("entities", "The totals with each entity's key and history", entities),
+                with.step("arrays", "With their arrays", entities),
                 span,
                 presence(),
-                List.copyOf(further.keySet()));
+                further);
     String back = span.isSingle() ? "0" : "(" + span.last() + " - c.period)";
     with.step(
         "snapshots",
         "Each cell with the bits of its own active periods",
         Select.from(cells + " AS c")
             .column("c.*")
-            .column(histories.bits().from("c", back), "bits"));
+            .column(span.isSingle() ? ActivityBits.FIRST : histories.bits().from(back), "bits"));
     Select rows = Select.from("snapshots AS c");
     table.dropAfter().ifPresent(window -> rows.where("c." + slots().rows(window) + " > 0"));
     rows.column(
@@ -232,14 +256,9 @@ public final class CumulativeUpkeep extends RollupUpkeep {
     }
     String slots = "LEAST(" + age + " + 1, " + length + ")";
     UnaryOperator<String> slice = array -> dialect.slice("c." + array, back, slots);
+    rows.column(slice.apply(Histories.ACTIVITY), "activity_array");
     rows.column(
-        histories
-            .fromBits()
-            .map(unpack -> unpack.apply(bits, slots))
-            .orElseGet(() -> slice.apply(Histories.ACTIVITY)),
-        "activity_array");
-    rows.column(
-        length >= ActivityBits.MOST ? bits : "(" + bits + " & " + ((1L << length) - 1) + ")",
+        length >= Sparse.BITS ? bits : "(" + bits + " & " + ((1L << length) - 1) + ")",
         "activity_bits");
     for (MetricUse use : table.metrics()) {
       List<Measure> columns = measures().of(use);
@@ -249,7 +268,7 @@ public final class CumulativeUpkeep extends RollupUpkeep {
                   measures().value(measure, slots(), span, past), dialect.quote(measure.name())));
       int array = arrays.indexOf(columns.get(0));
       if (array >= 0) {
-        rows.column(slice.apply(Histories.values(array)), dialect.quote(use.column() + "_array"));
+        rows.column(slice.apply(Histories.array(array)), dialect.quote(use.column() + "_array"));
       }
     }
     return with.step(

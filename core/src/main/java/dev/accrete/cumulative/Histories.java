@@ -1,23 +1,28 @@
 package dev.accrete.cumulative;
 
 import dev.accrete.rollup.Cells;
+import dev.accrete.rollup.Grouping;
 import dev.accrete.rollup.Measure;
 import dev.accrete.rollup.Measures;
+import dev.accrete.rollup.Opening;
 import dev.accrete.rollup.Past;
 import dev.accrete.rollup.Slots;
 import dev.accrete.rollup.Span;
 import dev.accrete.rollup.Store;
+import dev.accrete.sql.Column;
+import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.DateSql;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
+import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
 import dev.accrete.sql.With;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 
 /**
  * Builds each entity's arrays once for a whole span, newest period first, from its active periods
@@ -26,21 +31,53 @@ import java.util.function.BinaryOperator;
 final class Histories {
   static final String ACTIVITY = "activity";
 
+  private static final String PERIODS = "periods";
+  private static final String ONES = "ones";
+
   private final Store store;
   private final Dialect dialect;
   private final Measures measures;
   private final List<Measure> arrays;
   private final Span span;
+  private final Past past;
   private final int length;
+  private final List<Column> lists;
 
-  /** {@code length} is the longest array that a snapshot of the span can have. */
-  Histories(Store store, Measures measures, List<Measure> arrays, Span span, int length) {
+  /** {@code longest} is the table's array length. */
+  Histories(
+      Store store, Measures measures, List<Measure> arrays, int longest, Span span, Past past) {
     this.store = store;
     this.dialect = store.dialect();
     this.measures = measures;
     this.arrays = arrays;
     this.span = span;
-    this.length = length;
+    this.past = past;
+    // No array goes back beyond the first period that any entity has.
+    long existing =
+        span.last() - past.firstDay().map(span.periods()::index).orElse(span.last() - 29) + 1;
+    this.length = Math.toIntExact(Math.max(1, Math.min(longest, existing)));
+    this.lists = lists(dialect, arrays, span.isSingle() ? longest : size());
+  }
+
+  /** The columns of an entity's active periods that arrays of some length are spread from. */
+  static List<Column> lists(Dialect dialect, List<Measure> arrays, int length) {
+    ColumnType integers = dialect.arrayOf(dialect.type(TypeKind.INTEGER));
+    List<Column> lists = new ArrayList<>();
+    for (int i = 0; i < arrays.size(); i++) {
+      lists.add(new Column(values(i), dialect.arrayOf(arrays.get(i).type())));
+    }
+    if (length > Sparse.BITS || dialect.bitsAsArray(ActivityBits.FIRST, 1).isEmpty()) {
+      lists.add(new Column(ONES, integers));
+    }
+    if (!lists.isEmpty()) {
+      lists.add(new Column(PERIODS, integers));
+    }
+    return lists;
+  }
+
+  /** The longest array that a snapshot of the span can have. */
+  int length() {
+    return length;
   }
 
   /** The periods that it reads. A growth state needs the one before, however short the arrays. */
@@ -53,66 +90,79 @@ final class Histories {
     return Math.toIntExact(whole().last() - whole().first()) + 1;
   }
 
-  /** How to get the activity array from the bits, where they hold all of it. */
-  Optional<BinaryOperator<String>> fromBits() {
-    return dialect.bitsAsArray().filter(unpack -> length <= ActivityBits.MOST);
+  ActivityBits bits() {
+    return ActivityBits.of(dialect, span.last() - span.first() + 1, size());
   }
 
-  /** The words of bits and the whole arrays by their names, out of {@link #query} as {@code h}. */
-  Map<String, String> columns(List<Typed> fills) {
-    Map<String, String> columns = new LinkedHashMap<>();
-    bits().columns().forEach(word -> columns.put(word, "h." + word));
-    if (fromBits().isEmpty()) {
-      columns.put(ACTIVITY, spread(ACTIVITY, new Typed("0", dialect.type(TypeKind.INTEGER))));
+  /** The totals with each entity's key, its words of bits and its {@link #lists}. */
+  Select join(With with, String totals) {
+    return join(with, totals, Optional.empty());
+  }
+
+  /** The same, for the totals of few entities. */
+  Select joinFew(With with, String totals) {
+    return join(with, totals, Optional.of(totals));
+  }
+
+  private Select join(With with, String totals, Optional<String> among) {
+    with.step("histories", "Each entity's recent periods", query(among));
+    Select entities =
+        store
+            .namedInOrder(Select.from(totals + " AS t").column("t.*"), "t.gid")
+            .join("LEFT JOIN histories AS h ON h.gid = t.gid");
+    for (int i = 0; i < store.layout().grouping().keys().size(); i++) {
+      entities.column(store.key(i, "t.gid"), Grouping.column(i));
     }
+    bits().columns().forEach(word -> entities.column("COALESCE(h." + word + ", 0)", word));
+    lists.forEach(list -> entities.column("h." + list.name()));
+    return entities;
+  }
+
+  /** The whole arrays by their names, out of the columns that {@link #join} adds. */
+  Map<String, String> arrays(List<Typed> fills) {
+    Map<String, String> columns = new LinkedHashMap<>();
+    columns.put(
+        ACTIVITY,
+        dialect
+            .bitsAsArray(ActivityBits.FIRST, size())
+            .orElseGet(() -> spread(ONES, new Typed("0", dialect.type(TypeKind.INTEGER)))));
     for (int i = 0; i < arrays.size(); i++) {
-      columns.put(values(i), spread(values(i), fills.get(i)));
+      columns.put(array(i), spread(values(i), fills.get(i)));
     }
     return columns;
   }
 
-  private String spread(String array, Typed fill) {
-    return dialect.spread(
-        parts(array).keySet().stream().map(part -> "h." + part).toList(), fill, size());
+  private String spread(String list, Typed fill) {
+    return dialect.spread(new Sparse(PERIODS, list, ActivityBits.FIRST, span.last(), size()), fill);
   }
 
-  /** The aggregates that an array is spread from, by their names. */
-  private Map<String, String> parts(String array) {
-    Map<String, String> parts = new LinkedHashMap<>();
-    String value = array.equals(ACTIVITY) ? new DateSql(dialect).integer("1") : array;
-    dialect
-        .gather("slot", value, size())
-        .forEach(part -> parts.put(array + "_" + parts.size(), part));
-    return parts;
+  static String array(int array) {
+    return "array_" + array;
   }
 
-  static String values(int array) {
+  private static String values(int array) {
     return "values_" + array;
   }
 
-  ActivityBits bits() {
-    return new ActivityBits(dialect, span.last() - span.first() + 1);
-  }
-
-  /** A query of each entity's words of bits, and what its arrays are spread from. */
-  String query(Past past) {
+  private String query(Optional<String> among) {
     Span whole = whole();
     Slots slots = new Slots(dialect, span.periods());
     slots.rows(slots.period());
     arrays.forEach(measure -> measures.require(slots, measure));
     With with = new With(dialect);
     Cells cells = new Cells(store, slots);
+    Select totals =
+        among
+            .map(entities -> cells.totalsAmong(with, whole, entities))
+            .orElseGet(() -> cells.totals(with, whole, Opening.DAYS));
     String active =
         cells.cells(
-            with,
-            with.step(
-                "totals",
-                "Each entity's active periods",
-                cells.totals(with, whole, Cells.Opening.DAYS)),
-            whole,
-            List.of());
+            with, with.step("active", "Each entity's active periods", totals), whole, List.of());
     Select values =
-        Select.from(active + " AS c").column("c.gid").column(span.last() + " - c.period", "slot");
+        Select.from(active + " AS c")
+            .column("c.gid")
+            .column("c.period", "place")
+            .column(span.last() + " - c.period", "slot");
     for (int i = 0; i < arrays.size(); i++) {
       values.column(
           dialect.cast(
@@ -125,13 +175,23 @@ final class Histories {
         "Their metrics, and their places from the newest",
         measures.joinRescans(values, store, arrays, whole));
     Select gathered = Select.from("placed").by(List.of("gid"));
-    bits().gather(gathered, "slot");
-    if (fromBits().isEmpty()) {
-      parts(ACTIVITY).forEach((name, part) -> gathered.column(part, name));
+    List<String> words = bits().columns();
+    for (int word = 0; word < words.size(); word++) {
+      gathered.column(bits().gather(word, "slot"), words.get(word));
     }
-    for (int i = 0; i < arrays.size(); i++) {
-      parts(values(i)).forEach((name, part) -> gathered.column(part, name));
+    for (Column list : lists) {
+      String value =
+          switch (list.name()) {
+            case PERIODS -> "place";
+            case ONES -> new DateSql(dialect).integer("1");
+            default -> list.name();
+          };
+      gathered.column(dialect.gather(value, "place"), list.name());
     }
     return with.select(gathered);
+  }
+
+  List<Column> lists() {
+    return lists;
   }
 }

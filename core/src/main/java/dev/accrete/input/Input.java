@@ -28,6 +28,14 @@ public interface Input {
   /** A query for the rows, as a base table has them, of just these days. It has a time. */
   String select(DaySet days);
 
+  /**
+   * Cuts days into parts that cost no more to read one by one than together. All but the last have
+   * at least so many rows.
+   */
+  default List<DaySet> parts(DaySet days, long rows) {
+    return List.of(days);
+  }
+
   /** Changes whenever the meaning of its rows or the type of a column does. */
   String signature();
 

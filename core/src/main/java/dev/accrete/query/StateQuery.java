@@ -6,7 +6,6 @@ import dev.accrete.metric.DistinctCount;
 import dev.accrete.metric.Merger;
 import dev.accrete.metric.Partial;
 import dev.accrete.project.Metric;
-import dev.accrete.rollup.Grouping;
 import dev.accrete.rollup.Past;
 import dev.accrete.rollup.Store;
 import dev.accrete.sql.Conditions;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -60,8 +60,8 @@ final class StateQuery {
         store
             .groupsOf(level)
             .column("COUNT(*)", "n")
-            .by(question.by().stream().map(StateQuery::key).toList())
-            .where(question.where(StateQuery::key));
+            .by(question.by().stream().map(keys("d.gid")::apply).toList())
+            .where(question.where(keys("d.gid")));
     return "SELECT n FROM (" + groups + ") AS spans WHERE n > 1 LIMIT 1";
   }
 
@@ -83,6 +83,7 @@ final class StateQuery {
     parts.add(
         part(
             store.leaf(store.daysAlone(), "d.leaf"),
+            "d.leaf",
             partials.values(),
             partial ->
                 noted.contains(partial.name())
@@ -108,6 +109,7 @@ final class StateQuery {
       parts.add(
           part(
               store.layout().grouping().rollsUp() ? notes.where("g.level = " + level) : notes,
+              "d.gid",
               partials.values(),
               partial ->
                   Optional.of("d.n").filter(n -> partial.name().equals(count.count().name()))));
@@ -134,9 +136,12 @@ final class StateQuery {
   }
 
   private String part(
-      Select from, Collection<Partial> partials, Function<Partial, Optional<String>> value) {
+      Select from,
+      String id,
+      Collection<Partial> partials,
+      Function<Partial, Optional<String>> value) {
     question
-        .placed(from, "d.day", StateQuery::key)
+        .placed(from, "d.day", keys(id))
         .where(Conditions.onDays(dialect, "d.day", question.days()));
     partials.forEach(
         partial ->
@@ -168,7 +173,7 @@ final class StateQuery {
         : "CASE WHEN c._accrete_period > " + dialect.date(lost) + " THEN " + value + " END";
   }
 
-  private static String key(int position) {
-    return "g." + Grouping.column(position);
+  private IntFunction<String> keys(String id) {
+    return position -> store.key(position, id);
   }
 }

@@ -1,30 +1,17 @@
 package dev.accrete.rollup;
 
-import dev.accrete.engine.TableSpec;
 import dev.accrete.metric.Merger;
-import dev.accrete.metric.Partial;
-import dev.accrete.sql.Column;
 import dev.accrete.sql.Conditions;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
 import dev.accrete.sql.With;
 import dev.accrete.time.Grain;
 import dev.accrete.time.Window;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Turns the state into cells: a group's slots in a period. */
 public final class Cells {
-  /** Where a span's running slots start from. */
-  public enum Opening {
-    /** From the stored windows of the period just before it. */
-    CARRY,
-    /** From the days' partials alone. */
-    DAYS
-  }
-
   private final Store store;
   private final Dialect dialect;
   private final Slots slots;
@@ -40,7 +27,32 @@ public final class Cells {
    * the next such period.
    */
   public Select totals(With with, Span span, Opening opening) {
-    String events = new Events(store, slots, span, opening).steps(with);
+    return totals(with, span, new Events(store, slots, span, opening).steps(with));
+  }
+
+  /** The totals of the groups whose ids are in a relation, from the days' partials alone. */
+  public Select totalsAmong(With with, Span span, String groups) {
+    return totals(with, span, new Events(store, slots, span, Opening.DAYS).among(with, groups));
+  }
+
+  /** The totals of one period, of just the groups whose stored windows do not hold for it. */
+  public Select changedTotals(With with, Span span, Opening opening) {
+    return totals(with, span, new Events(store, slots, span, opening).ofChanged(with));
+  }
+
+  /** Adds the slots of a group that {@link #changedTotals} leaves out, from its stored windows. */
+  public Select unchanged(Select stored) {
+    for (Slot slot : slots.all()) {
+      stored.column(
+          slots.carried().contains(slot)
+              ? slot.name()
+              : dialect.cast("NULL", slot.partial().type()),
+          slot.name());
+    }
+    return stored;
+  }
+
+  private Select totals(With with, Span span, String events) {
     if (areDays(span)) {
       return Select.from(events);
     }
@@ -116,37 +128,6 @@ public final class Cells {
           slot.name());
     }
     return with.step("cells", "Only running values last beyond their period", cells);
-  }
-
-  /** The rows of the carry table at the end of a period of the span. */
-  String carry(String totals, Span span, long period) {
-    List<String> alive = new ArrayList<>();
-    for (Slot slot : slots.carried()) {
-      if (slot.partial().equals(Partial.rows(dialect))) {
-        alive.add(slot.name() + " > 0");
-      } else if (slot.partial().merge() == Partial.Merge.LATEST_TIME) {
-        alive.add(slot.name() + " IS NOT NULL");
-      }
-    }
-    Select carry =
-        Select.from(totals)
-            .column("gid")
-            .columns(slots.carried().stream().map(Slot::name).toList())
-            .where(Conditions.any(alive));
-    return (runs(span)
-            ? carry
-                .where("period <= " + period)
-                .where("(next_period IS NULL OR next_period > " + period + ")")
-            : carry)
-        .toString();
-  }
-
-  Optional<TableSpec> carrySpec() {
-    List<Column> columns = new ArrayList<>(List.of(store.integer("gid")));
-    slots.carried().forEach(slot -> columns.add(new Column(slot.name(), slot.partial().type())));
-    return columns.size() == 1
-        ? Optional.empty()
-        : Optional.of(TableSpec.internal(store.carry(), columns, Optional.empty()));
   }
 
   /** Whether each cell is one row of the days' partials, so that there is nothing to merge. */

@@ -14,6 +14,7 @@ import dev.accrete.rows.ModelRows;
 import dev.accrete.sql.Conditions;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
+import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
 import dev.accrete.sql.With;
 import dev.accrete.time.DaySet;
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
 /** Reads days of the source, once, and replaces their state. */
 final class DayScan {
   private static final String HASH = "row_hash";
+  private static final int PARTS_OF_BATCH = 32;
 
   private final Store store;
   private final Layout layout;
@@ -67,17 +69,38 @@ final class DayScan {
       inputs.column(input.value().sql(), input.column());
       hashed.add(new Typed(input.column(), input.value().type()));
     }
+    List<String> by = new ArrayList<>(leafKey());
+    layout.distincts().forEach(count -> by.add(count.value().column()));
     Select scan =
         Select.from(
                 with.step(
                     "_accrete_inputs",
                     "What the keys and the aggregates take from each row",
                     inputs))
-            .by(leafKey())
-            .by(layout.distincts().stream().map(count -> count.value().column()).toList());
+            .by(by);
     partials.forEach(
         partial -> scan.column(dialect.cast(partial.daily(), partial.type()), partial.name()));
-    return with.select(scan.column("SUM(" + layout.rows().hash(hashed) + ")", HASH));
+    String hash = layout.rows().hash(hashed);
+    boolean oneHash =
+        !hashed.isEmpty()
+            && hashed.stream().allMatch(value -> by.contains(value.sql()) && hasOneForm(value));
+    return with.select(
+        scan.column(oneHash ? dialect.hashTimes(hash, "COUNT(*)") : "SUM(" + hash + ")", HASH));
+  }
+
+  // Equal values of other types can differ, as collated texts or 0.0 and -0.0 do.
+  private static boolean hasOneForm(Typed value) {
+    return value.kind() == TypeKind.INTEGER || value.kind().isTime();
+  }
+
+  /** The same rows. A few days' groups fit the processor's cache, where a batch's do not. */
+  private String inParts(DaySet days, long batchRows) {
+    List<DaySet> parts = layout.rows().parts(days, batchRows / PARTS_OF_BATCH);
+    return parts.size() == 1
+        ? query(days)
+        : parts.stream()
+            .map(part -> "SELECT * FROM (" + query(part) + ") AS part")
+            .collect(Collectors.joining("\nUNION ALL\n"));
   }
 
   /**
@@ -88,7 +111,7 @@ final class DayScan {
   void absorb(Job job, DaySet days, Function<BooleanSupplier, Job.Marks> marks) {
     Engine engine = job.engine();
     try (Staging staging = new Staging(engine)) {
-      String scan = staging.stage("scan", query(days));
+      String scan = staging.stage("scan", inParts(days, job.scope().batchRows()));
       String leaves = layout.distincts().isEmpty() ? scan : staging.stage("leaves", leaves(scan));
       Fingerprints prints =
           Fingerprints.of(

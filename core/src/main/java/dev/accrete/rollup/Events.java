@@ -25,25 +25,54 @@ import java.util.stream.Collectors;
  * windows hold enters at once.
  */
 final class Events {
+  private static final String ALL = "What enters and leaves each group's windows";
+
   private final Store store;
   private final Dialect dialect;
   private final DateSql dates;
   private final Slots slots;
   private final Span span;
+  private final Opening opening;
   private final boolean carried;
   private final List<String> branches = new ArrayList<>();
 
-  Events(Store store, Slots slots, Span span, Cells.Opening opening) {
+  Events(Store store, Slots slots, Span span, Opening opening) {
     this.store = store;
     this.dialect = store.dialect();
     this.dates = new DateSql(dialect);
     this.slots = slots;
     this.span = span;
-    this.carried = opening == Cells.Opening.CARRY;
+    this.opening = opening;
+    this.carried = opening != Opening.DAYS;
   }
 
   /** Adds the steps, and returns the name of the last. */
   String steps(With with) {
+    fromState(with);
+    if (carried) {
+      fromBefore(stored());
+    }
+    return union(with, "events", ALL);
+  }
+
+  /** The same, of the groups whose ids are in a relation. */
+  String among(With with, String groups) {
+    return with.step(
+        "their_events",
+        "Of some groups",
+        Select.from(steps(with)).where("gid IN (SELECT gid FROM " + groups + ")"));
+  }
+
+  /** The same, without the groups that have nothing but their stored windows. */
+  String ofChanged(With with) {
+    fromState(with);
+    String news = union(with, "news", ALL);
+    branches.add(Select.from(news).toString());
+    fromBefore(stored().where("gid IN (SELECT gid FROM " + news + ")"));
+    return union(with, "events", "With what just those groups had before");
+  }
+
+  private void fromState(With with) {
     List<Slot> fromDays = slots.all().stream().filter(slot -> slot.notes().isEmpty()).toList();
     enter(fromDays.stream().filter(slot -> !spreads(slot)).toList());
     byWindow(fromDays)
@@ -65,19 +94,26 @@ final class Events {
               .filter(slot -> slot.notes().filter(of -> of.key().equals(count.key())).isPresent())
               .toList());
     }
-    if (carried) {
-      branch(
-          "the windows at the end of the period before",
-          Select.from(store.sql(store.carry())),
-          "gid",
-          dates.integer(Long.toString(span.first())),
-          slots.carried().stream().filter(slot -> !spreads(slot)).toList(),
-          Slot::name);
-    }
-    return with.step(
-        "events",
-        "What enters and leaves each group's windows",
-        String.join("\nUNION ALL\n", branches));
+  }
+
+  private Select stored() {
+    return Select.from(store.sql(opening.table(store)));
+  }
+
+  private void fromBefore(Select stored) {
+    branch(
+        "the windows at the end of the period before",
+        stored,
+        "gid",
+        dates.integer(Long.toString(span.first())),
+        slots.carried().stream().filter(slot -> !spreads(slot)).toList(),
+        Slot::name);
+  }
+
+  private String union(With with, String name, String comment) {
+    String query = String.join("\nUNION ALL\n", branches);
+    branches.clear();
+    return with.step(name, comment, query);
   }
 
   /** Whether a day has to be handed to each period whose window holds it. */
@@ -195,7 +231,7 @@ final class Events {
     if (carried && window instanceof Window.AllTime) {
       parts +=
           "\nUNION ALL\n"
-              + Select.from(store.sql(store.carry()))
+              + stored()
                   .column("gid, " + span.first() + ", " + span.last())
                   .columns(of.stream().map(Slot::name).toList());
     }

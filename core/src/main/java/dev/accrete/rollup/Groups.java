@@ -87,7 +87,8 @@ final class Groups {
                 + store.sql(store.groups())
                 + " WHERE level = 0) AS g ON "
                 + Conditions.sameKey(dialect, "g", "s", grouping.columns()))
-        .where("g.leaf IS NULL");
+        .where("g.leaf IS NULL")
+        .where(store.ownIds().map(ids -> ids.lacks("s." + Grouping.column(0))).orElse("TRUE"));
   }
 
   private String newRows(String relation) {

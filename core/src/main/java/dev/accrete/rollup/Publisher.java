@@ -15,13 +15,9 @@ import dev.accrete.time.Periods;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Writes a table's periods from its state, in spans of bounded size. */
 final class Publisher {
-  /** The day at whose end the carry table holds the windows. */
-  static final String CARRIED = "carried_through";
-
   private static final String TOTALS = "Each group's windows, where they change";
   // Beyond this many stale stretches, one statement for all beats one for each.
   private static final int MOST_STRETCHES = 50;
@@ -62,23 +58,21 @@ final class Publisher {
   private void write(Job job, Span span) {
     Build build = job.build();
     Dialect dialect = store.dialect();
-    Cells cells = new Cells(store, slots);
-    Optional<LocalDate> carried = build.day(CARRIED);
-    Cells.Opening opening =
-        carried.filter(span.firstDay().minusDays(1)::equals).isPresent()
-            ? Cells.Opening.CARRY
-            : Cells.Opening.DAYS;
+    Past past = Past.of(build);
+    Handover handover = upkeep.handover(store, span, past);
+    Opening opening = Opening.of(build, span);
     LocalDate finished = periods.lastFinished(span.lastDay());
     boolean handOn =
         !slots.carried().isEmpty()
             && !finished.isBefore(span.firstDay())
-            && carried.map(finished::isAfter).orElse(true);
+            && Opening.day(build).map(finished::isAfter).orElse(true);
     try (Staging staging = new Staging(job.engine())) {
       With with = new With(dialect);
-      Select query = cells.totals(with, span, opening);
-      String totals =
+      Select query = handover.fresh(with, opening);
+      String fresh =
           handOn ? staging.stage("totals", with.select(query)) : with.step("totals", TOTALS, query);
-      String rows = output(handOn ? new With(dialect) : with, totals, span, Past.of(build));
+      With rest = handOn ? new With(dialect) : with;
+      String rows = output(rest, handover.totals(rest, opening, fresh), span, past);
       if (!upkeep.model().audits().isEmpty()) {
         String staged = staging.stage("rows", rows);
         Audits.check(job, staged);
@@ -94,10 +88,10 @@ final class Publisher {
                       rows)));
       Job.Marks marks = Job.Marks.NONE;
       if (handOn) {
-        writes.add(
-            new Write.Replace(
-                store.carry(), "TRUE", cells.carry(totals, span, periods.index(finished))));
-        marks = new Job.Marks(() -> build.unmark(CARRIED), () -> build.mark(CARRIED, finished));
+        writes.addAll(handover.writes(opening, fresh, periods.index(finished)));
+        marks =
+            new Job.Marks(
+                () -> Opening.forget(build), () -> handover.leaves().note(build, finished));
       }
       job.publish(span.days(), writes, marks);
     }
@@ -106,11 +100,11 @@ final class Publisher {
   /** The query of a span's rows, as a daily run or else a backfill would have it. */
   String explain(Span span) {
     With with = new With(store.dialect());
-    Cells.Opening opening =
-        span.isSingle() && !slots.carried().isEmpty() ? Cells.Opening.CARRY : Cells.Opening.DAYS;
-    String totals =
-        with.step("totals", TOTALS, new Cells(store, slots).totals(with, span, opening));
-    return output(with, totals, span, Past.NONE);
+    Handover handover = upkeep.handover(store, span, Past.NONE);
+    Opening opening =
+        span.isSingle() && !slots.carried().isEmpty() ? handover.leaves() : Opening.DAYS;
+    String fresh = with.step("totals", TOTALS, handover.fresh(with, opening));
+    return output(with, handover.totals(with, opening, fresh), span, Past.NONE);
   }
 
   private String output(With with, String totals, Span span, Past past) {

@@ -74,10 +74,10 @@ record Rescanned(Rescan aggregate, Window window, Periods periods) {
     Select grouped =
         Select.from("_accrete_placed AS r")
             .column("r.*")
-            .column(same.isEmpty() ? dates.integer("0") : "g.gid", "_accrete_gid")
+            .column(store.id("g.gid", "r._accrete_"), "_accrete_gid")
             .where("_accrete_first <= _accrete_last");
     if (!same.isEmpty()) {
-      grouped.join("JOIN " + store.sql(store.groups()) + " AS g ON " + Conditions.all(same));
+      grouped.join(store.groupsJoin() + Conditions.all(same));
     }
     with.step("_accrete_grouped", "Once for each of its groups", grouped);
     with.step(

@@ -94,6 +94,15 @@ public abstract class RollupUpkeep implements Upkeep {
    */
   public record Weight(long rows, long mostPeriods, boolean streams) {}
 
+  protected Handover handover(Store store, Span span, Past past) {
+    return new Carry(store, slots, span);
+  }
+
+  /** The table of {@link Opening#STANDINGS}, if its spans of one period leave that. */
+  protected Optional<TableSpec> standings(Store store) {
+    return Optional.empty();
+  }
+
   /** The days of the periods whose rescanned results the table needs. */
   protected DaySet rescanNeeds(Window window, LocalDate through) {
     return writable(DaySet.ALL, through);
@@ -239,7 +248,8 @@ public abstract class RollupUpkeep implements Upkeep {
   public final List<TableSpec> stateTables(StateNames names, Grain partitions) {
     Store store = new Store(layout, names);
     List<TableSpec> specs = new ArrayList<>(store.specs(partitions));
-    new Cells(store, slots).carrySpec().ifPresent(specs::add);
+    Carry.spec(store, slots).ifPresent(specs::add);
+    standings(store).ifPresent(specs::add);
     rescanned().forEach(rescanned -> specs.add(rescanned.spec(store, partitions)));
     return specs;
   }
@@ -271,10 +281,9 @@ public abstract class RollupUpkeep implements Upkeep {
                   () -> {
                     noteAggregates(build);
                     build.outdate((contained ? near : widest).intersect(written));
-                    build
-                        .day(Publisher.CARRIED)
+                    Opening.day(build)
                         .filter(widest::contains)
-                        .ifPresent(day -> build.unmark(Publisher.CARRIED));
+                        .ifPresent(day -> Opening.forget(build));
                     new Rescans(store, rescanned()).changed(build, days);
                   },
                   () -> {});

@@ -5,6 +5,7 @@ import dev.accrete.metric.DistinctCount;
 import dev.accrete.metric.Latest;
 import dev.accrete.metric.Merger;
 import dev.accrete.metric.Partial;
+import dev.accrete.sql.Column;
 import dev.accrete.sql.Dialect;
 import dev.accrete.time.Periods;
 import dev.accrete.time.Window;
@@ -107,6 +108,11 @@ public final class Slots {
             ? partial.runs()
             : partial.merge() == Partial.Merge.EXACT_SUM;
     return runs ? Mode.RUNNING : Mode.MERGED;
+  }
+
+  /** The columns in which the {@link #carried} slots are stored. */
+  public List<Column> carriedColumns() {
+    return carried().stream().map(slot -> new Column(slot.name(), slot.partial().type())).toList();
   }
 
   /** The slots that one period hands on to the next. */

@@ -2,13 +2,18 @@ package dev.accrete.rollup;
 
 import dev.accrete.ledger.Fingerprints;
 import dev.accrete.model.Job;
+import dev.accrete.sql.Conditions;
 import dev.accrete.sql.Select;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import dev.accrete.time.Periods;
 import dev.accrete.time.Window;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Cuts the periods to write into spans that one statement can take on. */
 record Spans(RollupUpkeep upkeep, Store store, Job job) {
@@ -19,15 +24,28 @@ record Spans(RollupUpkeep upkeep, Store store, Job job) {
 
   List<Span> of(DaySet days) {
     Periods periods = upkeep.periods();
-    long size = periods.count(days) > 1 ? size() : 1;
+    List<DayRange> stretches = stretches(days);
+    long size = periods.count(days) > stretches.size() ? size() : 1;
     List<Span> spans = new ArrayList<>();
-    for (DayRange range : days.ranges()) {
+    for (DayRange range : stretches) {
       long last = periods.index(range.last());
       for (long first = periods.index(range.first()); first <= last; first += size) {
         spans.add(new Span(periods, first, Math.min(last, first + size - 1), job.through()));
       }
     }
     return spans;
+  }
+
+  /** Where only a span of one period leaves the standings, the newest finished one is apart. */
+  private List<DayRange> stretches(DaySet days) {
+    if (upkeep.standings(store).isEmpty() || days.isEmpty()) {
+      return days.ranges();
+    }
+    LocalDate finished = upkeep.periods().lastFinished(job.through());
+    DaySet newest = DaySet.between(upkeep.periods().firstOf(finished), finished).intersect(days);
+    return Stream.concat(days.minus(newest).ranges().stream(), newest.ranges().stream())
+        .sorted(Comparator.comparing(DayRange::first))
+        .toList();
   }
 
   private long size() {
@@ -57,14 +75,33 @@ record Spans(RollupUpkeep upkeep, Store store, Job job) {
 
   /** At most how many groups have a row in a period. */
   private double alive() {
-    double groups =
-        store.hasKeys() ? count(Select.from(store.sql(store.groups())).where(store.isName(""))) : 1;
+    double groups = groups();
     long longest =
         upkeep.presence().stream()
             .mapToLong(Window::longest)
             .reduce(upkeep.slots().period().longest(), Math::max);
     Fingerprints prints = job.build().fingerprints();
     return Math.min(groups, inGroupsADay((double) prints.rows(DaySet.ALL)) * (double) longest);
+  }
+
+  private double groups() {
+    if (store.ownIds().isEmpty()) {
+      return store.hasKeys()
+          ? count(Select.from(store.sql(store.groups())).where(store.isName("")))
+          : 1;
+    }
+    // Nothing lists them all, but the stored windows have those up to their day.
+    Optional<LocalDate> stored = Opening.day(job.build());
+    DaySet since = stored.map(day -> DaySet.from(day.plusDays(1))).orElse(DaySet.ALL);
+    Select later =
+        store
+            .daysAlone()
+            .by(List.of("d.leaf"))
+            .where(Conditions.onDays(store.dialect(), "d.day", since));
+    return count(Select.from("(" + later + ") AS entities"))
+        + (stored.isEmpty()
+            ? 0
+            : count(Select.from(store.sql(Opening.stored(job.build()).table(store)))));
   }
 
   /** About how many times in a period a day enters or leaves a group's windows. */

@@ -46,11 +46,6 @@ public record Store(Layout layout, StateNames names) {
     return names.table("seen_" + count.value().stem());
   }
 
-  /** The windows of every group at the end of one period. */
-  TableName carry() {
-    return names.table("carry");
-  }
-
   public Dialect dialect() {
     return layout.dialect();
   }
@@ -73,9 +68,13 @@ public record Store(Layout layout, StateNames names) {
     return Select.from(sql(days()) + " AS d");
   }
 
-  /** The groups of a level, as {@code g}, in a model that has keys. */
+  /** The groups of a level, with their ids as {@code d.gid} and {@link #named}. It has keys. */
   public Select groupsOf(int level) {
-    return Select.from(sql(groups()) + " AS g").where("g.level = " + level).where(isName("g."));
+    Select ids =
+        ownIds().isPresent()
+            ? daysAlone().column("DISTINCT d.leaf", "gid")
+            : Select.from(sql(groups())).column("gid").where("level = " + level).where(isName(""));
+    return named(Select.from("(" + ids + ") AS d"), "d.gid");
   }
 
   /** The notes of a distinct count, as {@code d}. */
@@ -94,32 +93,40 @@ public record Store(Layout layout, StateNames names) {
     return layout.grouping().rollsUp() ? "g.gid" : "d.leaf";
   }
 
-  /** Joins, as {@code g}, the row that names the group whose id is {@code gid}. */
+  /**
+   * Joins, as {@code g}, the row that names the group whose id is {@code gid}; see {@link #key}.
+   */
   public Select named(Select select, String gid) {
-    return named(select, "JOIN ", gid);
+    return named(select, groupsJoin(), gid);
   }
 
   /** The same, by a join that engines do not move behind later ones, where rows are wider. */
   public Select namedInOrder(Select select, String gid) {
-    return named(select, "LEFT JOIN ", gid);
+    return named(select, "LEFT JOIN " + sql(groups()) + " AS g ON ", gid);
   }
 
   private Select named(Select select, String join, String gid) {
     return !hasKeys()
         ? select
         : select.join(
-            join
-                + sql(groups())
-                + " AS g ON g.gid = "
-                + gid
-                + (layout.grouping().rollsUp() ? " AND " + isName("g.") : ""));
+            join + "g.gid = " + gid + (layout.grouping().rollsUp() ? " AND " + isName("g.") : ""));
   }
 
-  /** Joins, as {@code g}, the leaf whose id is {@code leaf}. */
+  /** Joins, as {@code g}, the leaf whose id is {@code leaf}; see {@link #key}. */
   public Select leaf(Select select, String leaf) {
     return !hasKeys()
         ? select
-        : select.join("JOIN " + sql(groups()) + " AS g ON g.leaf = " + leaf + " AND g.level = 0");
+        : select.join(groupsJoin() + "g.leaf = " + leaf + " AND g.level = 0");
+  }
+
+  /** A key's value, once the group or leaf with this id has been joined. */
+  public String key(int position, String id) {
+    String listed = "g." + Grouping.column(position);
+    return ownIds().map(ids -> ids.key(id, listed)).orElse(listed);
+  }
+
+  Optional<OwnIds> ownIds() {
+    return OwnIds.of(layout);
   }
 
   String isName(String alias) {
@@ -139,14 +146,25 @@ public record Store(Layout layout, StateNames names) {
     return !hasKeys()
         ? select
         : select.join(
-            "JOIN "
-                + sql(groups())
-                + " AS g ON g.level = 0 AND "
+            groupsJoin()
+                + "g.level = 0 AND "
                 + Conditions.sameKey(dialect(), "g", "s", layout.grouping().columns()));
   }
 
   String leafId() {
-    return hasKeys() ? "g.leaf" : new DateSql(dialect()).integer("0");
+    return id("g.leaf", "s.");
+  }
+
+  /** The start of a join of the groups, as {@code g}, to rows that have keys. */
+  String groupsJoin() {
+    return (ownIds().isPresent() ? "LEFT JOIN " : "JOIN ") + sql(groups()) + " AS g ON ";
+  }
+
+  /** After that join, the id of a row whose keys' columns have a prefix. */
+  String id(String listed, String prefix) {
+    return !hasKeys()
+        ? new DateSql(dialect()).integer("0")
+        : ownIds().map(ids -> ids.id(prefix + Grouping.column(0), listed)).orElse(listed);
   }
 
   List<TableSpec> specs(Grain partitions) {
@@ -186,7 +204,7 @@ public record Store(Layout layout, StateNames names) {
     return Optional.of(new TableSpec.Partition("day", Optional.of(partitions)));
   }
 
-  Column integer(String name) {
+  public Column integer(String name) {
     return new Column(name, dialect().type(TypeKind.INTEGER));
   }
 }

@@ -113,6 +113,13 @@ public final class ModelRows {
     return filtered(with, joined(with, days, joins.size(), List.of()), days, model.filters());
   }
 
+  /** The base table's {@link Input#parts}, unless each would read some other table again. */
+  public List<DaySet> parts(DaySet days, long rows) {
+    return joins.isEmpty() && !dependences().containsValue(Dependence.ANY_DAY)
+        ? base().parts(days, rows)
+        : List.of(days);
+  }
+
   /** The inputs that it reads, by key, the base table too where the project names it. */
   public Map<String, Dependence> dependences() {
     Map<String, Dependence> found = new TreeMap<>();

@@ -17,6 +17,7 @@ import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -107,6 +108,30 @@ final class FileIndex {
       }
     }
     return holding;
+  }
+
+  /** Cuts days where no file has rows on both sides, into parts of at least so many rows. */
+  List<DaySet> parts(DaySet days, long rows) {
+    List<DaySet> parts = new ArrayList<>();
+    DaySet rest = days;
+    LocalDate reached = DayRange.MIN;
+    long taken = 0;
+    List<Census> inOrder =
+        holding(days).stream()
+            .map(this::census)
+            .sorted(Comparator.comparing(file -> file.rows().firstKey()))
+            .toList();
+    for (Census file : inOrder) {
+      if (taken >= Math.max(1, rows) && file.rows().firstKey().isAfter(reached)) {
+        parts.add(rest.intersect(DaySet.through(reached)));
+        rest = rest.minus(DaySet.through(reached));
+        taken = 0;
+      }
+      reached = DayRange.later(reached, file.rows().lastKey());
+      taken += file.rows().values().stream().mapToLong(Long::longValue).sum();
+    }
+    parts.add(rest);
+    return parts;
   }
 
   Census census() {

@@ -49,6 +49,11 @@ final class FileInput extends SourceInput {
   }
 
   @Override
+  public List<DaySet> parts(DaySet days, long rows) {
+    return context.engine().readsLocalFiles() ? index.get().parts(days, rows) : List.of(days);
+  }
+
+  @Override
   public Stamps stamps() {
     return stamps.get();
   }

@@ -4,7 +4,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -63,6 +62,11 @@ public interface Dialect {
   /** A well-mixed integer hash of the values, of a type whose SUM over any table is exact. */
   String rowHash(List<Typed> values);
 
+  /** What the SUM of a {@link #rowHash} is over so many rows that have the same. */
+  default String hashTimes(String hash, String rows) {
+    return hash + " * " + rows;
+  }
+
   /** A value that differs on every row of a query. */
   String rowId();
 
@@ -80,16 +84,13 @@ public interface Dialect {
   String lastNonNull(String value, String over);
 
   /**
-   * Aggregates that hold each row's {@code value} with its {@code slot}, and take no room for empty
-   * slots. Slots are unique, from 0 to below {@code length}, and no value is NULL.
+   * An aggregate: the rows' values as an array. All that one query gathers by the same {@code
+   * place} are in the same order. A group's places are unique, and no value is NULL.
    */
-  List<String> gather(String slot, String value, int length);
+  String gather(String value, String place);
 
-  /**
-   * An array of {@code length} elements that has the values in the columns from {@link #gather} at
-   * their slots, and the constant {@code fill} elsewhere. NULL columns hold no values.
-   */
-  String spread(List<String> gathered, Typed fill, int length);
+  /** The whole array, with the constant {@code fill} where it has no value. */
+  String spread(Sparse array, Typed fill);
 
   /** The {@code length} (at least 1) elements after the first {@code skip}. */
   String slice(String array, String skip, String length);
@@ -119,10 +120,10 @@ public interface Dialect {
   }
 
   /**
-   * Given a 64-bit integer and a length, that many of its bits as an array, lowest first. Present
-   * on an engine where that is much cheaper than {@link #spread}.
+   * An array of the lowest {@code length} bits of a column, lowest first. Present where there are
+   * enough bits, on an engine where that is much cheaper than {@link #spread}.
    */
-  default Optional<BinaryOperator<String>> bitsAsArray() {
+  default Optional<String> bitsAsArray(String bits, int length) {
     return Optional.empty();
   }
 

@@ -114,31 +114,35 @@ public final class ViewUpkeep extends RollupUpkeep {
     for (int i = 0; i < grouping.keys().size(); i++) {
       Grouping.Key key = grouping.keys().get(i);
       rows.column(
-          shown(i, new Typed("g." + Grouping.column(i), key.value().type())),
+          shown(i, new Typed(store.key(i, "c.gid"), key.value().type())),
           dialect.quote(key.source().name().text()));
     }
     for (int i = 0; i < owners.size(); i++) {
       Layout.Tracked column = layout().tracked().get(i);
-      List<String> keys = grouping.columns(column.level());
-      String name =
-          with.step(
-              "enrichment_" + (i + 1),
-              "The latest " + column.source().name() + " in each period",
-              store
-                  .named(Select.from(cells + " AS c"), "c.gid")
-                  .column("c.period")
-                  .columns(keys.stream().map(key -> "g." + key).toList())
-                  .column("c." + slots().latest(layout(), column.latest()), "latest")
-                  .where("g.level = " + column.level()));
-      rows.join(
-          "LEFT JOIN "
-              + name
-              + " ON "
-              + name
-              + ".period = c.period AND "
-              + Conditions.sameKey(dialect, name, "g", keys));
+      String latest = "c." + slots().latest(layout(), column.latest());
+      if (grouping.rollsUp()) {
+        String name = "enrichment_" + (i + 1);
+        List<String> keys = grouping.columns(column.level());
+        with.step(
+            name,
+            "The latest " + column.source().name() + " in each period",
+            store
+                .named(Select.from(cells + " AS c"), "c.gid")
+                .column("c.period")
+                .columns(keys.stream().map(key -> "g." + key).toList())
+                .column(latest, "latest")
+                .where("g.level = " + column.level()));
+        rows.join(
+            "LEFT JOIN "
+                + name
+                + " ON "
+                + name
+                + ".period = c.period AND "
+                + Conditions.sameKey(dialect, name, "g", keys));
+        latest = name + ".latest";
+      }
       rows.column(
-          shown(owners.get(i), new Typed(name + ".latest", column.latest().value().type())),
+          shown(owners.get(i), new Typed(latest, column.latest().value().type())),
           dialect.quote(column.source().name().text()));
     }
     metricColumns()

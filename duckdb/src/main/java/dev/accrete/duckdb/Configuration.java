@@ -22,8 +22,6 @@ final class Configuration {
     configuration.put("autoinstall_known_extensions", "false");
     // Its check for stale bytes misses a file that is rewritten within the second.
     configuration.put("enable_external_file_cache", "false");
-    // Trying it on every column takes a fifth of a write, and bit packing is nearly as small.
-    configuration.put("disabled_compression_methods", "rle");
     // Rows that are compressed at once hand their memory on to the next.
     configuration.put("write_buffer_row_group_count", "1");
     configuration.put("temp_directory", spillFolder(settings).toString());

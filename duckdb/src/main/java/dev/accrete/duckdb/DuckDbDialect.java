@@ -5,6 +5,7 @@ import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.DeclaredType;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Lexicon;
+import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TableName;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
@@ -18,13 +19,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** DuckDB's SQL. */
 public final class DuckDbDialect implements Dialect {
-  private static final int BITS = 63;
   private static final Set<String> CATALOGS = Set.of("memory", "system", "temp");
   private static final Pattern UNEQUAL_AS_TEXT =
       Pattern.compile("\\b(DOUBLE|FLOAT|INTERVAL|UNION|VARIANT)\\b");
@@ -199,6 +200,11 @@ public final class DuckDbDialect implements Dialect {
     return "CAST(hash(hash(1" + hashed + ")) >> 1 AS BIGINT)";
   }
 
+  @Override
+  public String hashTimes(String hash, String rows) {
+    return "CAST(" + hash + " AS HUGEINT) * " + rows;
+  }
+
   // Arguments for hash() that make up for its weak spots.
   private String hashable(Typed value) {
     if (Types.isWide(value.type())) {
@@ -242,39 +248,59 @@ public final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public List<String> gather(String slot, String value, int length) {
-    String items = "list(" + value + ")";
-    if (length <= BITS) {
-      // A search among few places costs less than a sort, and a mask spares empty slots the search.
-      return List.of(
-          items, "list(CAST(" + slot + " AS TINYINT))", "bit_or(" + shiftLeft("1", slot) + ")");
-    }
-    String places = "list(CAST(" + slot + " AS BIGINT))";
-    return List.of(
-        "list_select(" + items + ", list_grade_up(" + places + "))", "list_sort(" + places + ")");
+  public String gather(String value, String place) {
+    // The aggregates of one query see the rows in one order, and sorting them is slow.
+    return "list(" + value + ")";
   }
 
   @Override
-  public String spread(List<String> gathered, Typed fill, int length) {
+  public String spread(Sparse array, Typed fill) {
     String filler = cast(fill.sql(), fill.type());
-    if (length <= BITS) {
-      return ("list_transform(range(%s), lambda place: CASE WHEN (%s >> place) & 1 = 1"
-              + " THEN %s[list_position(%s, CAST(place AS TINYINT))] ELSE %s END)")
-          .formatted(length, gathered.get(2), gathered.get(0), gathered.get(1), filler);
+    if (array.length() <= Sparse.BITS) {
+      // A search among few places costs less than a sort, and the bits spare empty ones the search.
+      return written(
+          array.length(),
+          i ->
+              "CASE WHEN %s & %s = 0 THEN %s ELSE %s[list_position(%s, %s)] END"
+                  .formatted(
+                      array.bits(),
+                      1L << i,
+                      filler,
+                      array.values(),
+                      array.places(),
+                      array.newest() - i));
     }
     // Each value comes after the fills that reach back to the one before.
-    return ("list_resize(coalesce(flatten(list_transform(list_zip(%1$s, %2$s, list_prepend(-1, %2$s),"
-            + " true), lambda piece: list_append(list_resize(%5$s, piece[2] - piece[3] - 1, %3$s),"
+    String places = "list_reverse_sort(" + array.places() + ")";
+    String values =
+        "list_select(%s, list_grade_up(%s, 'DESC'))".formatted(array.values(), array.places());
+    return ("list_resize(coalesce(flatten(list_transform(list_zip(%1$s, %2$s, list_prepend(%6$s, %2$s),"
+            + " true), lambda piece: list_append(list_resize(%5$s, least(piece[3] - piece[2] - 1, %4$s), %3$s),"
             + " piece[1]))), %5$s), %4$s, %3$s)")
         .formatted(
-            gathered.get(0), gathered.get(1), filler, length, cast("[]", arrayOf(fill.type())));
+            values,
+            places,
+            filler,
+            array.length(),
+            cast("[]", arrayOf(fill.type())),
+            array.newest() + 1);
   }
 
   @Override
-  public Optional<BinaryOperator<String>> bitsAsArray() {
-    return Optional.of(
-        (bits, length) ->
-            "list_transform(range(" + length + "), lambda place: (" + bits + " >> place) & 1)");
+  public Optional<String> bitsAsArray(String bits, int length) {
+    return length > Sparse.BITS
+        ? Optional.empty()
+        : Optional.of(
+            cast(
+                written(length, i -> bits + " & " + (1L << i) + " <> 0"),
+                arrayOf(type(TypeKind.INTEGER))));
+  }
+
+  // An array that is written out is made in half the time that a lambda takes.
+  private static String written(int length, IntFunction<String> element) {
+    return IntStream.range(0, length)
+        .mapToObj(element)
+        .collect(Collectors.joining(",\n    ", "[\n    ", "]"));
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.accrete.error.Reporter;
 import dev.accrete.sql.AggregateKind;
 import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.Dialect;
+import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -135,24 +138,35 @@ class DuckDbDialectTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 32, 63, 64, 20_000})
   void gatheredValuesAreSpreadToTheirSlots(int length) {
-    List<String> parts = SQL.gather("s", "s + 1", length);
-    List<String> names = List.of("a", "b", "c").subList(0, parts.size());
-    String spread = SQL.spread(names, new Typed("-1", SQL.type(TypeKind.INTEGER)), length);
+    LongPredicate active = back -> back % 7 == 2 || back % 7 == 6;
+    long bits = LongStream.range(0, 63).filter(active).map(back -> 1L << back).sum();
+    Typed fill = new Typed("-1", SQL.type(TypeKind.INTEGER));
+    // Some values are older than the array is long.
     String rows =
-        " FROM (SELECT range AS s FROM range("
-            + length
-            + ") WHERE range % 7 IN (2, 6) ORDER BY hash(s))";
-    List<Long> expected =
-        LongStream.range(0, length)
-            .map(s -> s % 7 == 2 || s % 7 == 6 ? s + 1 : -1)
-            .boxed()
-            .toList();
+        " FROM (SELECT range AS back, 100 - range AS place FROM range("
+            + (length + 20)
+            + ") WHERE range % 7 IN (2, 6) ORDER BY hash(back))";
     String query =
-        "SELECT %s FROM (SELECT 1) LEFT JOIN (SELECT %s %s) AS gathered(%s) ON "
-            .formatted(spread, String.join(", ", parts), rows, String.join(", ", names));
-    assertThat(ENGINE.query(query + "true").only().values()).containsExactly(expected);
-    assertThat(ENGINE.query(query + "false").only().values())
-        .containsExactly(Collections.nCopies(length, -1L));
+        "SELECT %s FROM (SELECT %s AS bits) LEFT JOIN (SELECT %s AS places, %s AS items %s) ON bits > 0";
+    LongFunction<List<Object>> spread =
+        given ->
+            ENGINE
+                .query(
+                    query.formatted(
+                        SQL.spread(new Sparse("places", "items", "bits", 100, length), fill),
+                        given,
+                        SQL.gather("place", "place"),
+                        SQL.gather("back + 1", "place"),
+                        rows))
+                .only()
+                .values();
+    assertThat(spread.apply(bits))
+        .containsExactly(
+            LongStream.range(0, length)
+                .map(back -> active.test(back) ? back + 1 : -1)
+                .boxed()
+                .toList());
+    assertThat(spread.apply(0)).containsExactly(Collections.nCopies(length, -1L));
   }
 
   @Test

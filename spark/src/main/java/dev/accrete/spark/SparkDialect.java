@@ -5,6 +5,7 @@ import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.DeclaredType;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Lexicon;
+import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TableName;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
@@ -228,22 +229,21 @@ public final class SparkDialect implements Dialect {
   }
 
   @Override
-  public List<String> gather(String slot, String value, int length) {
-    return List.of(
-        "sort_array(collect_list(named_struct('slot', "
-            + small(slot)
-            + ", 'value', "
-            + value
-            + ")))");
+  public String gather(String value, String place) {
+    return "sort_array(collect_list(named_struct('place', %s, 'value', %s)), false).value"
+        .formatted(place, value);
   }
 
   @Override
-  public String spread(List<String> gathered, Typed fill, int length) {
+  public String spread(Sparse array, Typed fill) {
     // Each value follows the fills that reach back to the one before.
+    String gap =
+        small(
+            "least(coalesce(get(%1$s, _i - 1), %2$s) - get(%1$s, _i) - 1, %3$s)"
+                .formatted(array.places(), array.newest() + 1, array.length()));
     return ("coalesce(slice(concat(flatten(transform(%1$s, (_one, _i) -> concat(array_repeat(%2$s,"
-            + " _one.slot - coalesce(get(%1$s, _i - 1).slot, -1) - 1), array(_one.value)))),"
-            + " array_repeat(%2$s, %3$s)), 1, %3$s), array_repeat(%2$s, %3$s))")
-        .formatted(gathered.get(0), cast(fill.sql(), fill.type()), length);
+            + " %4$s), array(_one)))), array_repeat(%2$s, %3$s)), 1, %3$s), array_repeat(%2$s, %3$s))")
+        .formatted(array.values(), cast(fill.sql(), fill.type()), array.length(), gap);
   }
 
   @Override

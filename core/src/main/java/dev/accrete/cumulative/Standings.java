@@ -1,0 +1,93 @@
+package dev.accrete.cumulative;
+
+import dev.accrete.engine.TableSpec;
+import dev.accrete.engine.Write;
+import dev.accrete.rollup.Cells;
+import dev.accrete.rollup.Grouping;
+import dev.accrete.rollup.Handover;
+import dev.accrete.rollup.Opening;
+import dev.accrete.rollup.Slots;
+import dev.accrete.rollup.Span;
+import dev.accrete.rollup.Store;
+import dev.accrete.sql.Column;
+import dev.accrete.sql.DateSql;
+import dev.accrete.sql.Select;
+import dev.accrete.sql.TableName;
+import dev.accrete.sql.With;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Keeps all that an entity's snapshot is made from in one row, as of the period in which a day last
+ * entered or left its windows. In the next period, most entities then pass through no join that
+ * holds them and no aggregate. The span has one period, and the totals come with their histories.
+ */
+record Standings(Store store, Slots slots, Span span, Histories histories) implements Handover {
+  static TableSpec spec(Store store, Slots slots, List<Column> lists) {
+    List<Column> columns = new ArrayList<>(List.of(store.integer("gid"), store.integer("period")));
+    columns.addAll(slots.carriedColumns());
+    List<Grouping.Key> keys = store.layout().grouping().keys();
+    for (int i = 0; i < keys.size(); i++) {
+      columns.add(new Column(Grouping.column(i), keys.get(i).value().type()));
+    }
+    columns.add(store.integer(ActivityBits.FIRST));
+    columns.addAll(lists);
+    return TableSpec.internal(Opening.STANDINGS.table(store), columns, Optional.empty());
+  }
+
+  @Override
+  public Select fresh(With with, Opening opening) {
+    Cells cells = new Cells(store, slots);
+    return opening == leaves()
+        ? histories.joinFew(
+            with, with.step("changed", "Their windows", cells.changedTotals(with, span, opening)))
+        : histories.join(
+            with, with.step("windows", "Each entity's windows", cells.totals(with, span, opening)));
+  }
+
+  @Override
+  public String totals(With with, Opening opening, String fresh) {
+    if (opening != leaves()) {
+      return fresh;
+    }
+    String period = new DateSql(store.dialect()).integer(Long.toString(span.last()));
+    Select others =
+        Select.from(store.dialect().table(table()) + " AS s")
+            .column("gid")
+            .column(period, "period")
+            .where("NOT EXISTS (SELECT 1 FROM " + fresh + " AS f WHERE f.gid = s.gid)");
+    new Cells(store, slots)
+        .unchanged(others)
+        .columns(store.layout().grouping().columns())
+        .column(histories.bits().after("(" + span.last() + " - s.period)"), ActivityBits.FIRST)
+        .columns(names(histories.lists()));
+    return with.step(
+        "everyone",
+        "With the entities whose windows stay as they are",
+        others + "\nUNION ALL\n" + Select.from(fresh));
+  }
+
+  @Override
+  public List<Write> writes(Opening opening, String fresh, long period) {
+    TableSpec spec = spec(store, slots, histories.lists());
+    String rows = Select.from(fresh).columns(names(spec.columns())).toString();
+    // A build of ledger format 1 was started without the table.
+    return opening == leaves()
+        ? List.of(new Write.ReplaceKeys(table(), List.of("gid"), fresh, rows))
+        : List.of(new Write.Create(spec), new Write.Replace(table(), "TRUE", rows));
+  }
+
+  @Override
+  public Opening leaves() {
+    return Opening.STANDINGS;
+  }
+
+  private TableName table() {
+    return leaves().table(store);
+  }
+
+  private static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+}

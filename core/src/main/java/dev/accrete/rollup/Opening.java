@@ -1,0 +1,49 @@
+package dev.accrete.rollup;
+
+import dev.accrete.ledger.Build;
+import dev.accrete.sql.TableName;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** Where a span's running slots start from. */
+public enum Opening {
+  /** From the days' partials alone. */
+  DAYS,
+  /** From the stored windows of the period just before it. */
+  CARRY,
+  /** The same, from a table that has further columns and is kept up group by group. */
+  STANDINGS;
+
+  private static final String THROUGH = "carried_through";
+  private static final String TABLE = "carried_in";
+
+  /** The day at whose end a build's stored windows stand. */
+  static Optional<LocalDate> day(Build build) {
+    return build.day(THROUGH);
+  }
+
+  static Opening of(Build build, Span span) {
+    return day(build).filter(span.firstDay().minusDays(1)::equals).isEmpty() ? DAYS : stored(build);
+  }
+
+  /** Which table has the windows of that {@link #day}. */
+  static Opening stored(Build build) {
+    return build.mark(TABLE).map(Opening::valueOf).orElse(CARRY);
+  }
+
+  static void forget(Build build) {
+    build.unmark(THROUGH);
+    build.unmark(TABLE);
+  }
+
+  /** Notes that this table holds the windows at the end of a day. */
+  void note(Build build, LocalDate day) {
+    build.mark(THROUGH, day);
+    build.mark(TABLE, name());
+  }
+
+  /** The table of any but {@link #DAYS}. */
+  public TableName table(Store store) {
+    return store.names().table(this == STANDINGS ? "standings" : "carry");
+  }
+}

@@ -65,19 +65,17 @@ public final class CumulativeUpkeep extends RollupUpkeep {
     ColumnType integer = dialect.type(TypeKind.INTEGER);
     ColumnType flag = dialect.type(TypeKind.BOOLEAN);
     this.firstActive =
-        "c."
-            + slots()
-                .add(
-                    new Partial("first", "day", date, Partial.Merge.MIN, List.of(), ""),
-                    Window.ALL_TIME,
-                    "d.day");
+        slots()
+            .add(
+                new Partial("first", "day", date, Partial.Merge.MIN, List.of(), ""),
+                Window.ALL_TIME,
+                "d.day");
     this.lastActive =
-        "c."
-            + slots()
-                .add(
-                    new Partial("last", "day", date, Partial.Merge.MAX, List.of(), ""),
-                    Window.ALL_TIME,
-                    "d.day");
+        slots()
+            .add(
+                new Partial("last", "day", date, Partial.Merge.MAX, List.of(), ""),
+                Window.ALL_TIME,
+                "d.day");
     slots().rows(Window.ALL_TIME);
     table.dropAfter().ifPresent(slots()::rows);
     List<Column> columns = new ArrayList<>(List.of(new Column(SNAPSHOT, date)));
@@ -161,8 +159,9 @@ public final class CumulativeUpkeep extends RollupUpkeep {
 
   @Override
   protected Handover handover(Store store, Span span, Past past) {
+    Histories histories = histories(store, span, past);
     return span.isSingle()
-        ? new Standings(store, slots(), span, histories(store, span, past))
+        ? new Standings(store, slots(), span, histories, histories.uncut(firstActive))
         : super.handover(store, span, past);
   }
 
@@ -232,11 +231,11 @@ public final class CumulativeUpkeep extends RollupUpkeep {
                 rows.column(
                     "c." + slots().latest(layout(), column.latest()),
                     dialect.quote(column.source().name().text())));
-    String age = "(c.period - " + dates.index(periods(), firstActive) + ")";
-    String idle = "(c.period - " + dates.index(periods(), lastActive) + ")";
+    String age = "(c.period - " + dates.index(periods(), "c." + firstActive) + ")";
+    String idle = "(c.period - " + dates.index(periods(), "c." + lastActive) + ")";
     String bits = "c.bits";
-    rows.column(firstActive, "first_active")
-        .column(lastActive, "last_active")
+    rows.column("c." + firstActive, "first_active")
+        .column("c." + lastActive, "last_active")
         .column(idle, "periods_since_active");
     rows.column(
         "CASE WHEN "
@@ -255,7 +254,14 @@ public final class CumulativeUpkeep extends RollupUpkeep {
           .column(activeDays(window), "days_active_" + window.label());
     }
     String slots = "LEAST(" + age + " + 1, " + length + ")";
-    UnaryOperator<String> slice = array -> dialect.slice("c." + array, back, slots);
+    UnaryOperator<String> slice =
+        array -> {
+          String cut = dialect.slice("c." + array, back, slots);
+          return span.isSingle()
+              ? "CASE WHEN %s THEN c.%s ELSE %s END"
+                  .formatted(histories.uncut("c." + firstActive), array, cut)
+              : cut;
+        };
     rows.column(slice.apply(Histories.ACTIVITY), "activity_array");
     rows.column(
         length >= Sparse.BITS ? bits : "(" + bits + " & " + ((1L << length) - 1) + ")",

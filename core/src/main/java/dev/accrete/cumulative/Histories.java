@@ -18,6 +18,7 @@ import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
 import dev.accrete.sql.With;
+import dev.accrete.time.DayRange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,6 +89,13 @@ final class Histories {
 
   private int size() {
     return Math.toIntExact(whole().last() - whole().first()) + 1;
+  }
+
+  /** When an entity with this first active day has all of the {@link #arrays} in every snapshot. */
+  String uncut(String firstActive) {
+    return size() > length
+        ? "FALSE"
+        : firstActive + " <= " + dialect.date(DayRange.clamp(span.periods().last(whole().first())));
   }
 
   ActivityBits bits() {

@@ -22,8 +22,11 @@ import java.util.Optional;
  * Keeps all that an entity's snapshot is made from in one row, as of the period in which a day last
  * entered or left its windows. In the next period, most entities then pass through no join that
  * holds them and no aggregate. The span has one period, and the totals come with their histories.
+ *
+ * @param uncut the condition under which an entity's arrays are used whole
  */
-record Standings(Store store, Slots slots, Span span, Histories histories) implements Handover {
+record Standings(Store store, Slots slots, Span span, Histories histories, String uncut)
+    implements Handover {
   static TableSpec spec(Store store, Slots slots, List<Column> lists) {
     List<Column> columns = new ArrayList<>(List.of(store.integer("gid"), store.integer("period")));
     columns.addAll(slots.carriedColumns());
@@ -48,24 +51,33 @@ record Standings(Store store, Slots slots, Span span, Histories histories) imple
 
   @Override
   public String totals(With with, Opening opening, String fresh) {
-    if (opening != leaves()) {
-      return fresh;
+    boolean stored = opening == leaves();
+    List<String> parts = new ArrayList<>();
+    // DuckDB passes arrays on without a copy only where no row of a vector needs a slice.
+    for (String condition : List.of(uncut, "NOT (" + uncut + ")")) {
+      parts.add((stored ? others(fresh) : Select.from(fresh)).where(condition).toString());
     }
-    String period = new DateSql(store.dialect()).integer(Long.toString(span.last()));
+    if (stored) {
+      parts.add(Select.from(fresh).toString());
+    }
+    return with.step(
+        "everyone",
+        "All entities, those with whole arrays apart",
+        String.join("\nUNION ALL\n", parts));
+  }
+
+  /** The entities whose windows stay as they are, with the columns of those that change. */
+  private Select others(String fresh) {
     Select others =
         Select.from(store.dialect().table(table()) + " AS s")
             .column("gid")
-            .column(period, "period")
+            .column(new DateSql(store.dialect()).integer(Long.toString(span.last())), "period")
             .where("NOT EXISTS (SELECT 1 FROM " + fresh + " AS f WHERE f.gid = s.gid)");
-    new Cells(store, slots)
+    return new Cells(store, slots)
         .unchanged(others)
         .columns(store.layout().grouping().columns())
         .column(histories.bits().after("(" + span.last() + " - s.period)"), ActivityBits.FIRST)
         .columns(names(histories.lists()));
-    return with.step(
-        "everyone",
-        "With the entities whose windows stay as they are",
-        others + "\nUNION ALL\n" + Select.from(fresh));
   }
 
   @Override

@@ -68,7 +68,8 @@ final class Events {
     fromState(with);
     String news = union(with, "news", ALL);
     branches.add(Select.from(news).toString());
-    fromBefore(stored().where("gid IN (SELECT gid FROM " + news + ")"));
+    // A bare IN lets DuckDB hash the stored windows, which it takes for the smaller side.
+    fromBefore(stored().where("(gid IN (SELECT gid FROM " + news + ")) IS TRUE"));
     return union(with, "events", "With what just those groups had before");
   }
 

@@ -36,7 +36,7 @@ record OwnIds(Dialect dialect, ColumnType type) {
 
   /** The key of an id, given the one that it is listed with. */
   String key(String id, String listed) {
-    return "CASE WHEN %s < 0 THEN %s ELSE %s END"
+    return "(CASE WHEN %s < 0 THEN %s ELSE %s END)"
         .formatted(id, dialect.cast("-1 - " + id, type), listed);
   }
 }

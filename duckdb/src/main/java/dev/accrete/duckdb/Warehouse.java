@@ -22,6 +22,11 @@ final class Warehouse implements AutoCloseable {
   /** A name that no dataset can have, since DuckDB finds a shared one ambiguous. */
   static final String ALIAS = "_accrete_warehouse";
 
+  // A checkpoint rewrites the row groups around any two that are partly filled, as those at the end
+  // of each parallel write are. At the usual size, four times this, that can be half a day's rows.
+  private static final String WRITING =
+      " (TYPE duckdb, STORAGE_VERSION 'v1.0.0', ROW_GROUP_SIZE 30720)";
+
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final Pattern HOLDER = Pattern.compile("\\(PID (\\d+)\\)");
 
@@ -57,7 +62,7 @@ final class Warehouse implements AutoCloseable {
             + dialect.string(path.toString())
             + " AS "
             + ALIAS
-            + (writing ? " (TYPE duckdb, STORAGE_VERSION 'v1.0.0')" : " (TYPE duckdb, READ_ONLY)");
+            + (writing ? WRITING : " (TYPE duckdb, READ_ONLY)");
     long start = System.nanoTime();
     for (int attempt = 0; ; attempt++) {
       Optional<String> holder = tryAttach(session, attach, lock);

@@ -112,9 +112,8 @@ record Bench(Path directory, String command, double scale) {
     return median(seconds);
   }
 
-  private static double median(double[] seconds) {
-    Arrays.sort(seconds);
-    return seconds[seconds.length / 2];
+  static double median(double[] seconds) {
+    return Arrays.stream(seconds).sorted().toArray()[seconds.length / 2];
   }
 
   /** Prints a figure whose ratio says how many times faster Accrete is. */

@@ -9,6 +9,7 @@ import java.util.Arrays;
 /** A cumulative table of a million users with 30 slots, beside yesterday joined to today. */
 final class CumulativeBenchmark implements Benchmark.Measurement {
   private static final int DAYS = 90;
+  private static final int NIGHTS = 9;
 
   private static final String EMPTY =
       """
@@ -36,38 +37,68 @@ final class CumulativeBenchmark implements Benchmark.Measurement {
 
   @Override
   public void measure(Bench bench) throws IOException, SQLException {
-    Events events = Events.generate(bench, DAYS, 10);
+    Events events = Events.generate(bench, DAYS + NIGHTS, 10);
+    String through = Events.date(DAYS).toString();
     Path file = bench.data("projects").resolve("array-join.duckdb");
     Files.deleteIfExists(file);
+    double[] joins = new double[DAYS];
+    Path every;
     try (Duck duck = new Duck(file.toString())) {
       duck.execute(EMPTY);
-      double[] joins = new double[DAYS];
       for (int day = 1; day <= DAYS; day++) {
-        String sql = ARRAY_JOIN.formatted("DATE '" + Events.date(day) + "'", events.read(day, day));
+        String sql = join(events, day);
         joins[day - 1] = Bench.seconds(() -> duck.execute(sql));
       }
       double all = Arrays.stream(joins).sum();
-      double lastDays = Arrays.stream(joins, DAYS - 5, DAYS).sorted().toArray()[2];
 
-      Path newest = project(bench, events, "keep_snapshots: 1\n");
-      double onlyNewest = bench.accrete(newest, "run");
-      requireSame(duck, newest, DAYS);
-      bench.faster("Cumulative backfill, `keep_snapshots: 1`", onlyNewest, "90 array joins", all);
+      double[] onlyNewest = new double[3];
+      for (int i = 0; i < onlyNewest.length; i++) {
+        Path newest = project(bench, events, "keep_snapshots: 1\n");
+        onlyNewest[i] = bench.accrete(newest, "run", "--through", through);
+        requireSame(duck, newest, DAYS);
+      }
+      bench.faster(
+          "Cumulative backfill, `keep_snapshots: 1`",
+          Bench.median(onlyNewest),
+          "90 array joins",
+          all);
 
-      Path every = project(bench, events, "");
-      double backfill = bench.accrete(every, "run", "--through", Events.date(DAYS - 1).toString());
-      double day = bench.fromHere(every, "run");
+      every = project(bench, events, "");
+      double backfill = bench.accrete(every, "run", "--through", through);
       for (int sample : new int[] {1, 31, 64, DAYS}) {
         requireSame(duck, every, sample);
       }
-      bench.faster("Cumulative backfill, every snapshot", backfill + day, "90 array joins", all);
-      bench.faster(
-          "One more snapshot, less an idle run",
-          day - bench.idle(every, "run"),
-          "one array join",
-          lastDays);
+      bench.faster("Cumulative backfill, every snapshot", backfill, "90 array joins", all);
     }
+    nights(bench, events, every, file, Bench.median(Arrays.copyOfRange(joins, DAYS - 5, DAYS)));
     Files.delete(file);
+  }
+
+  /** Adds a day at a time to both tables, in turns, so that a slow minute weighs on both. */
+  private static void nights(Bench bench, Events events, Path project, Path file, double warmJoin)
+      throws IOException, SQLException {
+    double[] ours = new double[NIGHTS];
+    double[] theirs = new double[NIGHTS];
+    for (int night = 0; night < NIGHTS; night++) {
+      int day = DAYS + 1 + night;
+      String[] run = {"run", "--through", Events.date(day).toString()};
+      // Each runs again, with nothing to do.
+      ours[night] = bench.accrete(project, run) - bench.accrete(project, run);
+      theirs[night] =
+          bench.process(Duck.process(file.toString(), join(events, day)))
+              - bench.process(Duck.process(file.toString(), "SELECT 1"));
+    }
+    try (Duck duck = new Duck(file.toString())) {
+      requireSame(duck, project, DAYS + NIGHTS);
+    }
+    String measure = "One more snapshot, less an idle run";
+    bench.asLong(
+        measure, Bench.median(ours), "one array join, measured alike", Bench.median(theirs));
+    bench.asLong(measure, Bench.median(ours), "one array join in a warm process", warmJoin);
+  }
+
+  private static String join(Events events, int day) {
+    return ARRAY_JOIN.formatted("DATE '" + Events.date(day) + "'", events.read(day, day));
   }
 
   private static Path project(Bench bench, Events events, String options) throws IOException {

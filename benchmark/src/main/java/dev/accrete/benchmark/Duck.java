@@ -6,8 +6,9 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 
-/** A plain DuckDB in this process, for the baselines. As a program, it is the bare start-up. */
+/** A plain DuckDB for the baselines, in this process or as a program. */
 public final class Duck implements AutoCloseable {
   private final Connection connection;
 
@@ -16,10 +17,23 @@ public final class Duck implements AutoCloseable {
     connection = DriverManager.getConnection("jdbc:duckdb:" + file);
   }
 
+  /** Opens the file that comes first, and runs the statement that comes second. */
   public static void main(String[] args) throws SQLException {
-    try (Duck duck = new Duck("")) {
-      duck.number("SELECT 1");
+    try (Duck duck = new Duck(args[0])) {
+      duck.execute(args[1]);
     }
+  }
+
+  /** The command that runs one statement in a process of its own. */
+  static List<String> process(String file, String sql) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-cp",
+        System.getProperty("java.class.path"),
+        "-Djava.library.path=" + System.getProperty("java.library.path"),
+        Duck.class.getName(),
+        file,
+        sql);
   }
 
   void execute(String sql) throws SQLException {

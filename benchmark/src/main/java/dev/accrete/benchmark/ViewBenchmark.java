@@ -37,13 +37,7 @@ final class ViewBenchmark implements Benchmark.Measurement {
       double idle = bench.idle(project, "run", "--through", LAST);
       bench.faster("One more day, less an idle run", day - idle, "the rescan", oneRescan);
       bench.faster("One more day, whole process", day, "the rescan", oneRescan);
-      List<String> bare =
-          List.of(
-              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-              "-cp",
-              System.getProperty("java.class.path"),
-              "-Djava.library.path=" + System.getProperty("java.library.path"),
-              Duck.class.getName());
+      List<String> bare = Duck.process("", "SELECT 1");
       bench.asLong(
           "A run with nothing to do",
           idle,

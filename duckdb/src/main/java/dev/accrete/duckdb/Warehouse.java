@@ -24,8 +24,7 @@ final class Warehouse implements AutoCloseable {
 
   // A checkpoint rewrites the row groups around any two that are partly filled, as those at the end
   // of each parallel write are. At the usual size, four times this, that can be half a day's rows.
-  private static final String WRITING =
-      " (TYPE duckdb, STORAGE_VERSION 'v1.0.0', ROW_GROUP_SIZE 30720)";
+  private static final int ROW_GROUP = 30_720;
 
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final Pattern HOLDER = Pattern.compile("\\(PID (\\d+)\\)");
@@ -58,11 +57,9 @@ final class Warehouse implements AutoCloseable {
     StampedLock locks = IN_PROCESS.computeIfAbsent(path, key -> new StampedLock());
     Lock lock = writing ? locks.asWriteLock() : locks.asReadLock();
     String attach =
-        "ATTACH "
-            + dialect.string(path.toString())
-            + " AS "
-            + ALIAS
-            + (writing ? WRITING : " (TYPE duckdb, READ_ONLY)");
+        "ATTACH %s AS %s (TYPE duckdb, %s)"
+            .formatted(
+                dialect.string(path.toString()), ALIAS, writing ? writing(path) : "READ_ONLY");
     long start = System.nanoTime();
     for (int attempt = 0; ; attempt++) {
       Optional<String> holder = tryAttach(session, attach, lock);
@@ -85,6 +82,11 @@ final class Warehouse implements AutoCloseable {
       }
       pause();
     }
+  }
+
+  // A file that exists keeps its version: DuckDB refuses one that is newer than was asked for.
+  private static String writing(Path file) {
+    return "ROW_GROUP_SIZE " + ROW_GROUP + (Files.exists(file) ? "" : ", STORAGE_VERSION 'v1.0.0'");
   }
 
   // Gives who holds the file, if someone does.

@@ -22,6 +22,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -99,9 +103,14 @@ class DuckDbEngineTest {
   }
 
   @Test
-  void writesAFileOfTheOldestStorageVersion() {
-    try (Engine engine = open(Map.of("path", "new folder/it's.duckdb"))) {
-      engine.commit(List.of(new Write.Create(T)));
+  void makesAndKeepsAFileOfTheOldestStorageVersion() {
+    Map<String, String> options = Map.of("path", "new folder/it's.duckdb");
+    for (Write write : List.of(new Write.Create(T), new Write.Append(T.name(), "SELECT 1"))) {
+      try (Engine engine = open(options)) {
+        engine.commit(List.of(write));
+      }
+    }
+    try (Engine engine = open(directory, Access.READ, options, Duration.ZERO, Reporter.SILENT)) {
       assertThat(
               lines(
                   engine,
@@ -110,6 +119,35 @@ class DuckDbEngineTest {
     }
     assertThat(directory.resolve("new folder/it's.duckdb")).exists();
     assertThat(directory.resolve("new folder/it's.duckdb.wal")).doesNotExist();
+  }
+
+  @Test
+  void addsSmallRowGroupsWithoutRunLengthsToAFileThatAnotherClientMade() throws SQLException {
+    String runs = "SELECT i // 1000 * 1000003 FROM range(200000) AS r(i)";
+    String storage = " FROM pragma_storage_info('d.t') WHERE segment_type = 'BIGINT'";
+    try (Connection client =
+            DriverManager.getConnection("jdbc:duckdb:" + directory.resolve("warehouse.duckdb"));
+        Statement statement = client.createStatement()) {
+      statement.execute("CREATE SCHEMA d; CREATE TABLE d.t (n BIGINT); INSERT INTO d.t " + runs);
+    }
+    try (Engine engine = open(Access.WRITE)) {
+      assertThat(lines(engine, "SELECT DISTINCT compression" + storage)).containsExactly("RLE");
+      engine.commit(
+          List.of(
+              new Write.Replace(T.name(), "n % 2 = 0", runs + " WHERE i // 1000 % 2 = 0"),
+              new Write.Create(spec("u")),
+              new Write.Append(spec("u").name(), runs)));
+    }
+    try (Engine engine = open(Access.READ)) {
+      assertThat(lines(engine, "SELECT count(*), count(DISTINCT n), sum(n) FROM d.t"))
+          .containsExactly("200000|200|19900059700000");
+      assertThat(
+              lines(
+                  engine,
+                  "SELECT max(count), bool_or(compression = 'RLE')"
+                      + storage.replace("d.t", "d.u")))
+          .containsExactly("30720|false");
+    }
   }
 
   @Test

@@ -437,7 +437,7 @@ histories AS (
 entities AS (
   SELECT
     t.*,
-    CASE WHEN t.gid < 0 THEN CAST(-1 - t.gid AS BIGINT) ELSE g.key_1 END AS key_1,
+    (CASE WHEN t.gid < 0 THEN CAST(-1 - t.gid AS BIGINT) ELSE g.key_1 END) AS key_1,
     COALESCE(h.bits_0, 0) AS bits_0,
     h.values_0,
     h.periods

@@ -15,61 +15,72 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A warehouse of ledger format 1 is opened and extended. Its oldest days and its captures are
- * nowhere else, so a version that cannot read it loses them. {@code -Dfixture=write} builds it
- * anew.
+ * A warehouse of each ledger format is opened and extended. Its oldest days and its captures are
+ * nowhere else, so a version that cannot read it loses them. {@code -Dfixture=write} builds that of
+ * the newest format anew.
  */
 class FixtureTest {
-  private static final Path FIXTURE = Path.of("src/test/resources/fixtures/format-1");
-  private static final Path PACKED = FIXTURE.resolve("warehouse.duckdb.gz");
+  private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
+  private static final Path PROJECT = FIXTURES.resolve("project");
   private static final List<String> ORDERS =
       List.of(
           "2024-03-01 09:00:00,1,Bergen,Ada,10.00",
           "2024-03-02 09:00:00,2,Bergen,,40.00",
           "2024-03-03 09:00:00,1,Oslo,Bo,5.00",
           "2024-03-04 09:00:00,3,Oslo,,15.00",
-          "2024-03-05 09:00:00,2,Bergen,,20.00");
+          "2024-03-05 09:00:00,2,Bergen,,20.00",
+          "2024-03-06 09:00:00,4,Oslo,,8.00",
+          "2024-03-07 09:00:00,1,Oslo,,2.00");
 
   @TempDir Path directory;
   private TestProject project;
 
-  @BeforeEach
-  void unpack() throws IOException {
-    try (Stream<Path> files = Files.walk(FIXTURE)) {
+  static IntStream formats() {
+    return IntStream.rangeClosed(1, Ledger.FORMAT);
+  }
+
+  private void unpack(int format) throws IOException {
+    Path packed = FIXTURES.resolve("format-" + format + ".duckdb.gz");
+    try (Stream<Path> files = Files.walk(PROJECT)) {
       for (Path file : files.filter(path -> path.toString().endsWith(".yml")).toList()) {
-        Path copy = directory.resolve(FIXTURE.relativize(file).toString());
+        Path copy = directory.resolve(PROJECT.relativize(file).toString());
         Files.createDirectories(copy.getParent());
         Files.copy(file, copy);
       }
     }
     project = new TestProject(directory, Map.of("engine", "duckdb"));
     Path warehouse = directory.resolve("warehouse.duckdb");
-    if ("write".equals(System.getProperty("fixture"))) {
+    if (format == Ledger.FORMAT && "write".equals(System.getProperty("fixture"))) {
       arrive(0, 3, "1,basic\n2,basic\n");
       project.run();
       arrive(1, 4, "1,gold\n2,basic\n");
       project.run();
-      try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(PACKED))) {
+      try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
         Files.copy(warehouse, out);
       }
       Files.delete(warehouse);
     }
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(PACKED))) {
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(packed))) {
       Files.copy(in, warehouse);
     }
     arrive(2, 5, "1,gold\n3,basic\n");
   }
 
-  @Test
-  void isExtendedByOneDayWithoutRestating() {
+  @ParameterizedTest
+  @MethodSource("formats")
+  void isExtendedByOneDayWithoutRestating(int format) throws IOException {
+    unpack(format);
+    assertThat(storedFormat()).isEqualTo(format);
     assertThat(project.run().models())
         .hasSize(4)
         .allSatisfy(
@@ -100,10 +111,31 @@ class FixtureTest {
     assertThat(project.lines("SELECT customer_id, city, city_original FROM {{homes}}"))
         .containsExactly("1|Oslo|Bergen", "2|Bergen|Bergen", "3|Oslo|Oslo");
     assertThat(project.verify()).extracting(Verdict::outcome).containsOnly(Verdict.Outcome.AGREES);
+    assertThat(storedFormat()).isEqualTo(Ledger.FORMAT);
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  void oldAndNewEntitiesGoOnSideBySide(int format) throws IOException {
+    unpack(format);
+    project.run();
+    arrive(2, 6, "1,gold\n3,basic\n");
+    project.run();
+    arrive(2, 7, "1,gold\n3,basic\n");
+    project.run();
+    assertThat(
+            project.lines(
+                "SELECT customer_id, state, revenue_all_time, revenue_array FROM {{activity}} WHERE snapshot_date = '2024-03-07'"))
+        .containsExactly(
+            "1|resurrected|17.00|[2.00, 0.00, 0.00, 0.00, 5.00]",
+            "2|stale|60.00|[0.00, 0.00, 20.00, 0.00, 0.00]",
+            "3|stale|15.00|[0.00, 0.00, 0.00, 15.00]",
+            "4|churned|8.00|[0.00, 8.00]");
   }
 
   @Test
   void isRefusedAndLeftAloneOnceItsFormatIsNewer() throws IOException {
+    unpack(Ledger.FORMAT);
     project.tamper(
         workspace ->
             workspace.sql(
@@ -116,6 +148,11 @@ class FixtureTest {
         .isInstanceOf(AccreteException.class)
         .hasMessageContainingAll("ledger format " + (Ledger.FORMAT + 1), "Upgrade Accrete");
     assertThat(directory.resolve("warehouse.duckdb")).hasBinaryContent(before);
+  }
+
+  private int storedFormat() {
+    return Integer.parseInt(
+        project.lines("SELECT content FROM _accrete.ledger WHERE entry = 'format'").get(0));
   }
 
   /** The morning after the given day of March, when the source has lost its first {@code lost}. */

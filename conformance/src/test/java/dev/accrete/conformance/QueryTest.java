@@ -49,6 +49,18 @@ class QueryTest extends SmallShop {
   }
 
   @Test
+  void anIntegerBreakdownComesBackFromItsGroupsId() {
+    project.write("data/late.csv", HEADER + "2024-03-02,DE,Bonn,-4,1,a\n2024-03-02,DE,Bonn,,3,a\n");
+    view("breakdowns: {name: user_id, all: false}\n");
+    run();
+    assertThat(ask("users,mean", 1, 3, "user_id", ""))
+        .containsExactly("STATE", "-4|1|1.0", "1|1|6.0", "2|1|4.0", "3|1|", "|0|3.0");
+    assertThat(ask("mean", 1, 3, "", "user_id * 2 IN (-8, 4)")).containsExactly("STATE", "2.5");
+    assertThat(ask("users", 1, 3, "", "user_id = 2")).containsExactly("STATE", "1");
+    assertThat(ask("users", 1, 3, "", "user_id > 0")).containsExactly("SOURCE", "3");
+  }
+
+  @Test
   void daysThatAreNotBuiltAreNamed() {
     project.write("data/4.csv", HEADER + "2024-03-04,DE,Bonn,9,1,a\n");
     assertThat(ask("users", 3, 5, "", "")).containsExactly("SOURCE", "3");

@@ -79,6 +79,18 @@ class RunTest extends SmallShop {
   }
 
   @Test
+  void filesThatShareADayAreCountedOnceHoweverTheScanIsCut() {
+    project.write(
+        "data/wide.csv", HEADER + "2024-03-02,DE,Bonn,1,100,a\n2024-03-03,DE,Bonn,1,200,a\n");
+    project.write("data/5.csv", HEADER + "2024-03-05,DE,Bonn,1,1,a\n");
+    // One batch holds all the days, and each of its parts as few as the files allow.
+    project.run(TestProject.everything().inBatchesOf(32));
+    assertThat(table())
+        .containsExactly("2024-03-01|12", "2024-03-02|104", "2024-03-03|206", "2024-03-05|1");
+    assertThat(run().outcome()).isEqualTo(ModelReport.Outcome.UP_TO_DATE);
+  }
+
+  @Test
   void aLateRowThatChangesNoEnrichmentReachesOnlyItsPeriod() {
     view("breakdowns: city\nenrichments: {name: country, of: city}\n");
     run();

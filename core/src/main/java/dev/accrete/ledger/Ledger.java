@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  */
 public final class Ledger {
   /** The version of the ledger's entries and of the state tables. */
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   private static final String SELF = "accrete";
 
@@ -73,28 +73,29 @@ public final class Ledger {
 
   /** Applies {@code writes} and then makes {@code entries} all that the owner has. */
   public void commit(List<Write> writes, String owner, Map<String, String> entries) {
-    List<Write> all = new ArrayList<>();
-    Map<String, String> self = Map.of("format", Integer.toString(FORMAT));
-    if (!owners.containsKey(SELF)) {
-      ColumnType text = engine.dialect().type(TypeKind.STRING);
-      List<Column> columns =
-          List.of(
-              new Column("owner", text), new Column("entry", text), new Column("content", text));
-      all.add(
-          new Write.Create(
-              TableSpec.internal(
-                  table,
-                  columns,
-                  Optional.of(new TableSpec.Partition("owner", Optional.empty())))));
-      update(SELF, self).ifPresent(all::add);
-    }
-    all.addAll(writes);
+    List<Write> all = new ArrayList<>(writes);
     update(owner, entries).ifPresent(all::add);
     if (!all.isEmpty()) {
+      // First, so that an older version refuses the warehouse before it can misread any of it.
+      Map<String, String> self = Map.of("format", Integer.toString(FORMAT));
+      update(SELF, self).ifPresent(write -> all.add(0, write));
+      if (!owners.containsKey(SELF)) {
+        all.add(0, creation());
+      }
       engine.commit(all);
+      owners.put(SELF, new TreeMap<>(self));
     }
-    owners.put(SELF, new TreeMap<>(self));
     owners.put(owner, new TreeMap<>(entries));
+  }
+
+  private Write creation() {
+    ColumnType text = engine.dialect().type(TypeKind.STRING);
+    return new Write.Create(
+        TableSpec.internal(
+            table,
+            List.of(
+                new Column("owner", text), new Column("entry", text), new Column("content", text)),
+            Optional.of(new TableSpec.Partition("owner", Optional.empty()))));
   }
 
   private Optional<Write> update(String owner, Map<String, String> entries) {

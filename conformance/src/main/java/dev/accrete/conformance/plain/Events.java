@@ -30,6 +30,9 @@ public final class Events {
 
   public static final List<String> CITIES = List.of("Lyon", "O'Fallon", "Tromsø");
 
+  // An integer key is stored in one way if it is negative, and in another if not.
+  private static final List<Long> USERS = List.of(1L, 0L, -1L, Long.MAX_VALUE);
+
   private final Random random;
   private long ids;
 
@@ -40,7 +43,7 @@ public final class Events {
   public Fact on(LocalDate day) {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     values.put("id", ++ids);
-    values.put("user_id", orNull(1L + random.nextInt(4)));
+    values.put("user_id", orNull(USERS.get(random.nextInt(USERS.size()))));
     values.put("country", orNull(random.nextBoolean() ? "FR" : "NO"));
     values.put("city", orNull(CITIES.get(random.nextInt(CITIES.size()))));
     values.put("label", random.nextBoolean() ? null : "L" + random.nextInt(5));

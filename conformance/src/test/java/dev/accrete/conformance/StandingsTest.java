@@ -1,0 +1,95 @@
+package dev.accrete.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.accrete.verify.Verdict;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A cumulative table that grows day by day, from what is stored for each entity. */
+class StandingsTest {
+  private static final LocalDate FIRST = LocalDate.of(2024, 3, 1);
+
+  private InMemory warehouse;
+  private TestProject project;
+
+  @BeforeEach
+  void writeProject(@TempDir Path directory) {
+    warehouse = new InMemory(directory);
+    project = warehouse.project();
+    project.write("metrics/m.yml", "metrics: [{name: total, sql: SUM(amount)}]\n");
+  }
+
+  @AfterEach
+  void close() {
+    warehouse.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 3", "63, 63", "64, 64", "all, 67"})
+  void anEntityStaysRightWhileItsLastDayPassesEveryBit(String arrayLength, int slots) {
+    events("(0, 7, 5), (0, 8, 1), (66, 8, 2)", "id");
+    table("array_length: " + arrayLength + "\n");
+    for (int day = 0; day <= 66; day++) {
+      project.run(FIRST.plusDays(day));
+    }
+    List<Long> idle = Collections.nCopies(Math.min(slots, 66), 0L);
+    String zeros = idle.toString().replaceAll("[\\[\\]]", "");
+    assertThat(
+            project.lines(
+                "SELECT state, periods_since_active, activity_bits, total_all_time, total_array FROM {{c}} WHERE id = 7 AND snapshot_date = '2024-05-06'"))
+        .containsExactly("stale|66|0|5|[" + zeros + (slots > 66 ? ", 5]" : "]"));
+    assertThat(project.verify()).extracting(Verdict::outcome).containsOnly(Verdict.Outcome.AGREES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "TINYINT, -128, 127",
+    "UTINYINT, 1, 255",
+    "BIGINT, -9223372036854775808, 9223372036854775807",
+    "UBIGINT, 9223372036854775808, 18446744073709551615",
+    "HUGEINT, -99999999999999999999, 99999999999999999999"
+  })
+  void integerKeysKeepTheirValuesAndTheirType(String type, String low, String high) {
+    events(
+        "(0, '%1$s', 1), (0, '%2$s', 2), (1, '0', 4), (1, NULL, 8), (2, '%2$s', 16), (2, '%1$s', 32)"
+            .formatted(low, high),
+        "CAST(id AS " + type + ")");
+    table("");
+    for (int day = 0; day <= 2; day++) {
+      project.run(FIRST.plusDays(day));
+    }
+    assertThat(
+            project.lines(
+                "SELECT id, typeof(id), total_array FROM {{c}} WHERE snapshot_date = '2024-03-03'"))
+        .containsExactlyInAnyOrder(
+            low + "|" + type + "|[32, 0, 1]",
+            high + "|" + type + "|[16, 0, 2]",
+            "0|" + type + "|[0, 4]",
+            "NULL|" + type + "|[0, 8]");
+  }
+
+  /** The rows are a day after the first, an id and an amount. */
+  private void events(String rows, String id) {
+    project.write(
+        "sources/e.yml",
+        "time: day\nready: always\nsql: "
+            + TestProject.quoted(
+                "SELECT DATE '%s' + n AS day, %s AS id, amount FROM (VALUES %s) AS v(n, id, amount)"
+                    .formatted(FIRST, id, rows))
+            + "\n");
+  }
+
+  private void table(String options) {
+    project.write(
+        "cumulative/c.yml",
+        "base_table: e\nkey: id\nmetrics: total\nwindows: all_time\n" + options);
+  }
+}

@@ -331,7 +331,7 @@ SELECT
   day,
   key_1,
   CAST(COUNT(*) AS INT64) AS row_count,
-  SUM(CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(key_1 AS f0))) AS BIGNUMERIC)) AS row_hash
+  CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(key_1 AS f0))) AS BIGNUMERIC) * COUNT(*) AS row_hash
 FROM _accrete_inputs
 GROUP BY day, key_1;
 
@@ -406,30 +406,31 @@ histories AS (
     WHERE d.day >= DATE '2024-02-24' AND d.day < DATE '2024-03-13'
   ),
   -- Each entity's active periods
-  totals AS (
+  active AS (
     SELECT *
     FROM events
   ),
   -- The groups that have a row
   cells AS (
     SELECT *
-    FROM totals
+    FROM active
     WHERE row_count_now > 0
   ),
   -- Their metrics, and their places from the newest
   placed AS (
     SELECT
       c.gid,
+      c.period AS place,
       19794 - c.period AS slot,
       CAST(COALESCE(CAST(COALESCE(c.row_count_now, 0) AS INT64), 0) AS INT64) AS values_0
     FROM cells AS c
   )
   SELECT
     gid,
-    CAST(SUM(CASE WHEN slot BETWEEN 0 AND 61 THEN ((CAST(1 AS INT64)) << ((slot - 0))) ELSE 0 END) AS INT64) AS bits_0,
-    CAST(SUM(CASE WHEN slot BETWEEN 62 AND 123 THEN ((CAST(1 AS INT64)) << ((slot - 62))) ELSE 0 END) AS INT64) AS bits_1,
-    ARRAY_AGG(STRUCT(slot AS slot, CAST(1 AS INT64) AS item)) AS activity_0,
-    ARRAY_AGG(STRUCT(slot AS slot, values_0 AS item)) AS values_0_0
+    BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN ((CAST(1 AS INT64)) << slot) ELSE 0 END) AS bits_0,
+    ARRAY_AGG(values_0 ORDER BY place) AS values_0,
+    ARRAY_AGG(CAST(1 AS INT64) ORDER BY place) AS ones,
+    ARRAY_AGG(place ORDER BY place) AS periods
   FROM placed
   GROUP BY gid
 ),
@@ -437,21 +438,29 @@ histories AS (
 entities AS (
   SELECT
     t.*,
-    g.key_1 AS key_1,
-    h.bits_0 AS bits_0,
-    h.bits_1 AS bits_1,
-    ARRAY(SELECT IFNULL(_one.item, CAST(0 AS INT64)) FROM UNNEST(GENERATE_ARRAY(0, 17)) AS _place LEFT JOIN UNNEST(h.activity_0) AS _one ON _one.slot = _place ORDER BY _place) AS activity,
-    ARRAY(SELECT IFNULL(_one.item, CAST('0' AS INT64)) FROM UNNEST(GENERATE_ARRAY(0, 17)) AS _place LEFT JOIN UNNEST(h.values_0_0) AS _one ON _one.slot = _place ORDER BY _place) AS values_0
+    (CASE WHEN t.gid < 0 THEN CAST(-1 - t.gid AS INT64) ELSE g.key_1 END) AS key_1,
+    COALESCE(h.bits_0, 0) AS bits_0,
+    h.values_0,
+    h.ones,
+    h.periods
   FROM totals AS t
   LEFT JOIN `_accrete`.`activity__1_groups` AS g ON g.gid = t.gid
   LEFT JOIN histories AS h ON h.gid = t.gid
+),
+-- With their arrays
+arrays AS (
+  SELECT
+    *,
+    ARRAY(SELECT IFNULL(ones[SAFE_OFFSET(_at)], CAST(0 AS INT64)) FROM UNNEST(GENERATE_ARRAY(0, 17)) AS _back LEFT JOIN UNNEST(periods) AS _place WITH OFFSET AS _at ON _place = 19794 - _back ORDER BY _back) AS activity,
+    ARRAY(SELECT IFNULL(values_0[SAFE_OFFSET(_at)], CAST('0' AS INT64)) FROM UNNEST(GENERATE_ARRAY(0, 17)) AS _back LEFT JOIN UNNEST(periods) AS _place WITH OFFSET AS _at ON _place = 19794 - _back ORDER BY _back) AS array_0
+  FROM entities
 ),
 -- The groups that have a row, and until when nothing changes for them
 lasting AS (
   SELECT
     *,
     CASE WHEN row_count_all_time > 0 THEN COALESCE(next_period - 1, 19794) ELSE period END AS last_period
-  FROM entities
+  FROM arrays
   WHERE (row_count_now > 0 OR row_count_all_time > 0)
 ),
 -- Once for each of those periods
@@ -465,9 +474,8 @@ cells AS (
     each_period AS period,
     key_1,
     bits_0,
-    bits_1,
     activity,
-    values_0,
+    array_0,
     active_days_7d,
     first_day_all_time,
     last_day_all_time,
@@ -478,9 +486,7 @@ cells AS (
 ),
 -- Each cell with the bits of its own active periods
 snapshots AS (
-  SELECT
-    c.*,
-    COALESCE(CASE WHEN (19794 - c.period) < 62 THEN (c.bits_0 >> (((19794 - c.period) - 0))) | (((c.bits_1 & (((CAST(1 AS INT64)) << ((((19794 - c.period) - 0) + 1))) - 1))) << ((62 - ((19794 - c.period) - 0)))) END, 0) AS bits
+  SELECT c.*, CASE WHEN (19794 - c.period) < 63 THEN (bits_0 >> ((19794 - c.period))) END AS bits
   FROM cells AS c
 ),
 -- The table's columns
@@ -499,7 +505,7 @@ _accrete_finished AS (
     (c.bits & 7) AS activity_bits,
     CAST(COALESCE(c.row_count_now, 0) AS INT64) AS `n`,
     CAST(COALESCE(c.row_count_7d, 0) AS INT64) AS `n_7d`,
-    ARRAY_SLICE(c.values_0, (19794 - c.period), ((19794 - c.period)) + (LEAST((c.period - CAST(DATE_DIFF(c.first_day_all_time, DATE '1970-01-01', DAY) AS INT64)) + 1, 3)) - 1) AS `n_array`
+    ARRAY_SLICE(c.array_0, (19794 - c.period), ((19794 - c.period)) + (LEAST((c.period - CAST(DATE_DIFF(c.first_day_all_time, DATE '1970-01-01', DAY) AS INT64)) + 1, 3)) - 1) AS `n_array`
   FROM snapshots AS c
 )
 SELECT *

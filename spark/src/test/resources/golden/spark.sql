@@ -331,7 +331,7 @@ SELECT
   day,
   key_1,
   CAST(COUNT(*) AS BIGINT) AS row_count,
-  SUM(CAST(xxhash64(1, isnull(key_1), key_1) AS DECIMAL(28,0))) AS row_hash
+  CAST(xxhash64(1, isnull(key_1), key_1) AS DECIMAL(28,0)) * COUNT(*) AS row_hash
 FROM _accrete_inputs
 GROUP BY day, key_1;
 
@@ -406,30 +406,31 @@ histories AS (
     WHERE d.day >= DATE '2024-02-24' AND d.day < DATE '2024-03-13'
   ),
   -- Each entity's active periods
-  totals AS (
+  active AS (
     SELECT *
     FROM events
   ),
   -- The groups that have a row
   cells AS (
     SELECT *
-    FROM totals
+    FROM active
     WHERE row_count_now > 0
   ),
   -- Their metrics, and their places from the newest
   placed AS (
     SELECT
       c.gid,
+      c.period AS place,
       19794 - c.period AS slot,
       CAST(COALESCE(CAST(COALESCE(c.row_count_now, 0) AS BIGINT), 0) AS BIGINT) AS values_0
     FROM cells AS c
   )
   SELECT
     gid,
-    CAST(SUM(CASE WHEN slot BETWEEN 0 AND 61 THEN shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST((slot - 0) AS INT)) ELSE 0 END) AS BIGINT) AS bits_0,
-    CAST(SUM(CASE WHEN slot BETWEEN 62 AND 123 THEN shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST((slot - 62) AS INT)) ELSE 0 END) AS BIGINT) AS bits_1,
-    sort_array(collect_list(named_struct('slot', CAST(slot AS INT), 'value', CAST(1 AS BIGINT)))) AS activity_0,
-    sort_array(collect_list(named_struct('slot', CAST(slot AS INT), 'value', values_0))) AS values_0_0
+    BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST(slot AS INT)) ELSE 0 END) AS bits_0,
+    sort_array(collect_list(named_struct('place', place, 'value', values_0)), false).value AS values_0,
+    sort_array(collect_list(named_struct('place', place, 'value', CAST(1 AS BIGINT))), false).value AS ones,
+    sort_array(collect_list(named_struct('place', place, 'value', place)), false).value AS periods
   FROM placed
   GROUP BY gid
 ),
@@ -437,21 +438,29 @@ histories AS (
 entities AS (
   SELECT
     t.*,
-    g.key_1 AS key_1,
-    h.bits_0 AS bits_0,
-    h.bits_1 AS bits_1,
-    coalesce(slice(concat(flatten(transform(h.activity_0, (_one, _i) -> concat(array_repeat(CAST(0 AS BIGINT), _one.slot - coalesce(get(h.activity_0, _i - 1).slot, -1) - 1), array(_one.value)))), array_repeat(CAST(0 AS BIGINT), 18)), 1, 18), array_repeat(CAST(0 AS BIGINT), 18)) AS activity,
-    coalesce(slice(concat(flatten(transform(h.values_0_0, (_one, _i) -> concat(array_repeat(CAST('0' AS BIGINT), _one.slot - coalesce(get(h.values_0_0, _i - 1).slot, -1) - 1), array(_one.value)))), array_repeat(CAST('0' AS BIGINT), 18)), 1, 18), array_repeat(CAST('0' AS BIGINT), 18)) AS values_0
+    (CASE WHEN t.gid < 0 THEN CAST(-1 - t.gid AS BIGINT) ELSE g.key_1 END) AS key_1,
+    COALESCE(h.bits_0, 0) AS bits_0,
+    h.values_0,
+    h.ones,
+    h.periods
   FROM totals AS t
   LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON g.gid = t.gid
   LEFT JOIN histories AS h ON h.gid = t.gid
+),
+-- With their arrays
+arrays AS (
+  SELECT
+    *,
+    coalesce(slice(concat(flatten(transform(ones, (_one, _i) -> concat(array_repeat(CAST(0 AS BIGINT), CAST(least(coalesce(get(periods, _i - 1), 19795) - get(periods, _i) - 1, 18) AS INT)), array(_one)))), array_repeat(CAST(0 AS BIGINT), 18)), 1, 18), array_repeat(CAST(0 AS BIGINT), 18)) AS activity,
+    coalesce(slice(concat(flatten(transform(values_0, (_one, _i) -> concat(array_repeat(CAST('0' AS BIGINT), CAST(least(coalesce(get(periods, _i - 1), 19795) - get(periods, _i) - 1, 18) AS INT)), array(_one)))), array_repeat(CAST('0' AS BIGINT), 18)), 1, 18), array_repeat(CAST('0' AS BIGINT), 18)) AS array_0
+  FROM entities
 ),
 -- The groups that have a row, and until when nothing changes for them
 lasting AS (
   SELECT
     *,
     CASE WHEN row_count_all_time > 0 THEN COALESCE(next_period - 1, 19794) ELSE period END AS last_period
-  FROM entities
+  FROM arrays
   WHERE (row_count_now > 0 OR row_count_all_time > 0)
 ),
 -- Once for each of those periods
@@ -465,9 +474,8 @@ cells AS (
     each_period AS period,
     key_1,
     bits_0,
-    bits_1,
     activity,
-    values_0,
+    array_0,
     active_days_7d,
     first_day_all_time,
     last_day_all_time,
@@ -480,7 +488,7 @@ cells AS (
 snapshots AS (
   SELECT
     c.*,
-    COALESCE(CASE WHEN (19794 - c.period) < 62 THEN shiftright(CAST(c.bits_0 AS BIGINT), CAST(((19794 - c.period) - 0) AS INT)) | shiftleft(CAST((c.bits_1 & (shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST((((19794 - c.period) - 0) + 1) AS INT)) - 1)) AS BIGINT), CAST((62 - ((19794 - c.period) - 0)) AS INT)) END, 0) AS bits
+    CASE WHEN (19794 - c.period) < 63 THEN shiftright(CAST(bits_0 AS BIGINT), CAST((19794 - c.period) AS INT)) END AS bits
   FROM cells AS c
 ),
 -- The table's columns
@@ -499,7 +507,7 @@ _accrete_finished AS (
     (c.bits & 7) AS activity_bits,
     CAST(COALESCE(c.row_count_now, 0) AS BIGINT) AS `n`,
     CAST(COALESCE(c.row_count_7d, 0) AS BIGINT) AS `n_7d`,
-    slice(c.values_0, CAST((19794 - c.period) AS INT) + 1, CAST(LEAST((c.period - CAST(CAST(datediff(c.first_day_all_time, DATE '1970-01-01') AS BIGINT) AS BIGINT)) + 1, 3) AS INT)) AS `n_array`
+    slice(c.array_0, CAST((19794 - c.period) AS INT) + 1, CAST(LEAST((c.period - CAST(CAST(datediff(c.first_day_all_time, DATE '1970-01-01') AS BIGINT) AS BIGINT)) + 1, 3) AS INT)) AS `n_array`
   FROM snapshots AS c
 )
 SELECT *

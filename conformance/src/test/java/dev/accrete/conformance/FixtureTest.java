@@ -134,6 +134,20 @@ class FixtureTest {
   }
 
   @Test
+  void standingsThatAnOlderBuildLosesComeBackFromItsDays() throws IOException {
+    unpack(1);
+    project.run();
+    project.tamper(
+        workspace -> workspace.sql("DROP TABLE _accrete.activity__1_standings", new Rows()));
+    arrive(2, 6, "1,gold\n3,basic\n");
+    project.run();
+    assertThat(
+            project.lines(
+                "SELECT customer_id, revenue_all_time FROM {{activity}} WHERE snapshot_date = '2024-03-06'"))
+        .containsExactly("1|15.00", "2|60.00", "3|15.00", "4|8.00");
+  }
+
+  @Test
   void isRefusedAndLeftAloneOnceItsFormatIsNewer() throws IOException {
     unpack(Ledger.FORMAT);
     project.tamper(

@@ -91,6 +91,22 @@ class RunTest extends SmallShop {
   }
 
   @Test
+  void aRescanGivesTheRowsOfAKeyThatCameTooLateToNoOtherGroup() {
+    project.write("sources/e.yml", SOURCE + "late: 1d\n");
+    project.write("data/0.csv", HEADER + "2024-03-01,DE,Bonn,-1,1,a\n");
+    metrics("middle", "median(amount)");
+    view("windows: 7d\nbreakdowns: {name: user_id, all: false}\n");
+    run();
+    project.write("data/late.csv", HEADER + "2024-03-01,DE,Bonn,-2,1001,a\n");
+    project.write("data/4.csv", HEADER + "2024-03-04,DE,Bonn,1,1,a\n");
+    run();
+    assertThat(
+            project.lines(
+                "SELECT user_id, middle_7d FROM {{v}} WHERE period_start = '2024-03-04' AND user_id < 0"))
+        .containsExactly("-1|1.0");
+  }
+
+  @Test
   void aLateRowThatChangesNoEnrichmentReachesOnlyItsPeriod() {
     view("breakdowns: city\nenrichments: {name: country, of: city}\n");
     run();

@@ -28,6 +28,11 @@ record OwnIds(Dialect dialect, ColumnType type) {
     return "(%1$s IS NULL OR %1$s < 0 OR %1$s > %2$s)".formatted(key, Long.MAX_VALUE);
   }
 
+  /** The condition under which a key has an {@link #id}. */
+  String exists(String key, String listed) {
+    return "(%s IS NOT NULL OR NOT %s)".formatted(listed, lacks(key));
+  }
+
   /** The id of a key, given the one that it is listed with, or NULL. */
   String id(String key, String listed) {
     return "CASE WHEN %1$s IS NULL THEN -1 - %2$s ELSE %1$s END"

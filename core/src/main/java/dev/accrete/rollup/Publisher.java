@@ -8,6 +8,7 @@ import dev.accrete.model.Job;
 import dev.accrete.sql.Conditions;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
+import dev.accrete.sql.TableName;
 import dev.accrete.sql.With;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
@@ -44,6 +45,9 @@ final class Publisher {
             : DaySet.between(
                 DayRange.later(withRows.first(), build.builtThrough().plusDays(1)), job.through());
     DaySet due = upkeep.writable(build.stale().union(added), job.through());
+    if (!due.isEmpty() && lostStandings(job)) {
+      Opening.forget(build);
+    }
     List<Span> spans =
         new Spans(upkeep, store, job).of(due.ranges().size() > MOST_STRETCHES ? due.span() : due);
     long done = 0;
@@ -53,6 +57,13 @@ final class Publisher {
       done = Math.min(periods.count(due), done + span.last() - span.first() + 1);
       job.progress("writing", done, periods.count(due));
     }
+  }
+
+  // A build of ledger format 1 makes the table late, so it is not among those that a run checks.
+  private boolean lostStandings(Job job) {
+    TableName table = Opening.STANDINGS.table(store);
+    return Opening.stored(job.build()) == Opening.STANDINGS
+        && !job.engine().tables(table.dataset()).contains(table.name());
   }
 
   private void write(Job job, Span span) {

@@ -76,10 +76,10 @@ record Rescanned(Rescan aggregate, Window window, Periods periods) {
             .column("r.*")
             .column(store.id("g.gid", "r._accrete_"), "_accrete_gid")
             .where("_accrete_first <= _accrete_last");
-    if (!same.isEmpty()) {
-      grouped.join(store.groupsJoin() + Conditions.all(same));
-    }
-    with.step("_accrete_grouped", "Once for each of its groups", grouped);
+    with.step(
+        "_accrete_grouped",
+        "Once for each of its groups",
+        store.withGroups(grouped, "r._accrete_", Conditions.all(same)));
     with.step(
         "_accrete_each",
         "And for each of those periods",

@@ -142,21 +142,29 @@ public record Store(Layout layout, StateNames names) {
 
   /** A relation that has the keys' columns as {@code s}, with each row's {@link #leafId}. */
   Select withLeaf(String relation) {
-    Select select = Select.from(relation + " AS s");
-    return !hasKeys()
-        ? select
-        : select.join(
-            groupsJoin()
-                + "g.level = 0 AND "
-                + Conditions.sameKey(dialect(), "g", "s", layout.grouping().columns()));
+    return withGroups(
+        Select.from(relation + " AS s"),
+        "s.",
+        "g.level = 0 AND " + Conditions.sameKey(dialect(), "g", "s", layout.grouping().columns()));
   }
 
   String leafId() {
     return id("g.leaf", "s.");
   }
 
-  /** The start of a join of the groups, as {@code g}, to rows that have keys. */
-  String groupsJoin() {
+  /**
+   * Joins the groups, as {@code g}, to rows whose keys' columns have a prefix. A row that has no
+   * {@link #id}, as one may that came after the scan, is left out.
+   */
+  Select withGroups(Select rows, String prefix, String on) {
+    if (hasKeys()) {
+      rows.join(groupsJoin() + on);
+    }
+    ownIds().ifPresent(ids -> rows.where(ids.exists(prefix + Grouping.column(0), "g.gid")));
+    return rows;
+  }
+
+  private String groupsJoin() {
     return (ownIds().isPresent() ? "LEFT JOIN " : "JOIN ") + sql(groups()) + " AS g ON ";
   }
 

@@ -68,7 +68,7 @@ final class CumulativeBenchmark implements Benchmark.Measurement {
       for (int sample : new int[] {1, 31, 64, DAYS}) {
         requireSame(duck, every, sample);
       }
-      bench.faster("Cumulative backfill, every snapshot", backfill, "90 array joins", all);
+      bench.asLong("Cumulative backfill, every snapshot", backfill, "90 array joins", all);
     }
     nights(bench, events, every, file, Bench.median(Arrays.copyOfRange(joins, DAYS - 5, DAYS)));
     Files.delete(file);

@@ -82,8 +82,9 @@ final class CumulativeBenchmark implements Benchmark.Measurement {
     for (int night = 0; night < NIGHTS; night++) {
       int day = DAYS + 1 + night;
       String[] run = {"run", "--through", Events.date(day).toString()};
-      // Each runs again, with nothing to do.
-      ours[night] = bench.accrete(project, run) - bench.accrete(project, run);
+      double working = bench.accrete(project, run);
+      double idle = bench.accrete(project, run);
+      ours[night] = working - idle;
       theirs[night] =
           bench.process(Duck.process(file.toString(), join(events, day)))
               - bench.process(Duck.process(file.toString(), "SELECT 1"));

@@ -73,15 +73,17 @@ public final class Ledger {
 
   /** Applies {@code writes} and then makes {@code entries} all that the owner has. */
   public void commit(List<Write> writes, String owner, Map<String, String> entries) {
-    List<Write> all = new ArrayList<>(writes);
-    update(owner, entries).ifPresent(all::add);
-    if (!all.isEmpty()) {
+    Optional<Write> update = update(owner, entries);
+    if (!writes.isEmpty() || update.isPresent()) {
+      List<Write> all = new ArrayList<>();
+      if (!owners.containsKey(SELF)) {
+        all.add(creation());
+      }
       // First, so that an older version refuses the warehouse before it can misread any of it.
       Map<String, String> self = Map.of("format", Integer.toString(FORMAT));
-      update(SELF, self).ifPresent(write -> all.add(0, write));
-      if (!owners.containsKey(SELF)) {
-        all.add(0, creation());
-      }
+      update(SELF, self).ifPresent(all::add);
+      all.addAll(writes);
+      update.ifPresent(all::add);
       engine.commit(all);
       owners.put(SELF, new TreeMap<>(self));
     }

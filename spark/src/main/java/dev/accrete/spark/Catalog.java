@@ -33,7 +33,7 @@ final class Catalog {
             .or(() -> connection.setting("spark.sql.defaultCatalog"))
             .orElse(SESSION_CATALOG);
     String key = "spark.sql.catalog." + name;
-    // Iceberg would go on showing a table as this session first saw it.
+    // Iceberg would go on showing a table as Spark first loaded it.
     connection.set(Map.of(key + ".cache-enabled", "false"));
     try {
       connection.execute("SET CATALOG " + dialect.quote(name));

@@ -55,9 +55,9 @@ record ActivityBits(Dialect dialect, int words) {
     return "CASE " + String.join(" ", cases) + " END";
   }
 
-  /** The first word, so many idle periods later. */
-  String after(String periods) {
-    String kept = "(" + FIRST + " & " + dialect.shiftRight(integer(Long.MAX_VALUE), periods) + ")";
+  /** A first word, so many idle periods later. */
+  String after(String word, String periods) {
+    String kept = "(" + word + " & " + dialect.shiftRight(integer(Long.MAX_VALUE), periods) + ")";
     return "CASE WHEN %s < %s THEN %s ELSE 0 END"
         .formatted(periods, WORD, dialect.shiftLeft(kept, periods));
   }

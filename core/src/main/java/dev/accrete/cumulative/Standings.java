@@ -51,39 +51,54 @@ record Standings(Store store, Slots slots, Span span, Histories histories, Strin
 
   @Override
   public String totals(With with, Opening opening, String fresh) {
-    boolean stored = opening == leaves();
-    List<String> parts = new ArrayList<>();
-    // DuckDB passes arrays on without a copy only where no row of a vector needs a slice.
-    for (String condition : List.of(uncut, "NOT (" + uncut + ")")) {
-      parts.add((stored ? others(fresh) : Select.from(fresh)).where(condition).toString());
+    String everyone = apart(fresh, List.of("*"));
+    if (opening == leaves()) {
+      Select others =
+          new Cells(store, slots)
+              .unchanged(stored())
+              .where("NOT EXISTS (SELECT 1 FROM " + fresh + " AS f WHERE f.gid = s.gid)");
+      everyone = withHistories(others) + "\nUNION ALL\n" + everyone;
     }
-    if (stored) {
-      parts.add(Select.from(fresh).toString());
-    }
-    return with.step(
-        "everyone",
-        "All entities, those with whole arrays apart",
-        String.join("\nUNION ALL\n", parts));
+    return with.step("everyone", "All entities, those with whole arrays apart", everyone);
   }
 
-  /** The entities whose windows stay as they are, with the columns of those that change. */
-  private Select others(String fresh) {
-    Select others =
-        Select.from(store.dialect().table(table()) + " AS s")
-            .column("gid")
-            .column(new DateSql(store.dialect()).integer(Long.toString(span.last())), "period")
-            .where("NOT EXISTS (SELECT 1 FROM " + fresh + " AS f WHERE f.gid = s.gid)");
-    return new Cells(store, slots)
-        .unchanged(others)
-        .columns(store.layout().grouping().columns())
-        .column(histories.bits().after("(" + span.last() + " - s.period)"), ActivityBits.FIRST)
-        .columns(names(histories.lists()));
+  // Each branch of a union leaves DuckDB partly filled row groups, which it has to write again.
+  @Override
+  public String totalsOnceStored(With with, Opening opening, String fresh) {
+    return opening == leaves()
+        ? with.step(
+            "everyone",
+            "All entities",
+            withHistories(new Cells(store, slots).upToDate(stored(), fresh)))
+        : totals(with, opening, fresh);
+  }
+
+  // DuckDB passes arrays on without a copy only where no row of a vector needs a slice.
+  private String apart(String fresh, List<String> columns) {
+    return Select.from(fresh).columns(columns).where(uncut)
+        + "\nUNION ALL\n"
+        + Select.from(fresh).columns(columns).where("NOT (" + uncut + ")");
+  }
+
+  private Select stored() {
+    return Select.from(store.dialect().table(table()) + " AS s")
+        .column("s.gid")
+        .column(new DateSql(store.dialect()).integer(Long.toString(span.last())), "period");
+  }
+
+  private Select withHistories(Select stored) {
+    store.layout().grouping().columns().forEach(key -> stored.column("s." + key));
+    stored.column(
+        histories.bits().after("s." + ActivityBits.FIRST, "(" + span.last() + " - s.period)"),
+        ActivityBits.FIRST);
+    histories.lists().forEach(list -> stored.column("s." + list.name()));
+    return stored;
   }
 
   @Override
   public List<Write> writes(Opening opening, String fresh, long period) {
     TableSpec spec = spec(store, slots, histories.lists());
-    String rows = Select.from(fresh).columns(names(spec.columns())).toString();
+    String rows = apart(fresh, spec.columns().stream().map(Column::name).toList());
     // A build of ledger format 1 was started without the table.
     return opening == leaves()
         ? List.of(new Write.ReplaceKeys(table(), List.of("gid"), fresh, rows))
@@ -97,9 +112,5 @@ record Standings(Store store, Slots slots, Span span, Histories histories, Strin
 
   private TableName table() {
     return leaves().table(store);
-  }
-
-  private static List<String> names(List<Column> columns) {
-    return columns.stream().map(Column::name).toList();
   }
 }

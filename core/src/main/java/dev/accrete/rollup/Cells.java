@@ -8,6 +8,7 @@ import dev.accrete.sql.With;
 import dev.accrete.time.Grain;
 import dev.accrete.time.Window;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Turns the state into cells: a group's slots in a period. */
@@ -40,14 +41,26 @@ public final class Cells {
     return totals(with, span, new Events(store, slots, span, opening).ofChanged(with));
   }
 
-  /** Adds the slots of a group that {@link #changedTotals} leaves out, from its stored windows. */
+  /**
+   * Adds the slots of a group that {@link #changedTotals} leaves out, from its stored {@code s}.
+   */
   public Select unchanged(Select stored) {
+    return withSlots(stored, slot -> dialect.cast("NULL", slot.partial().type()));
+  }
+
+  /**
+   * Adds the slots of any group, from its stored windows {@code s}, which hold for the period, and
+   * the {@link #changedTotals} for the slots that are not stored.
+   */
+  public Select upToDate(Select stored, String changed) {
+    return withSlots(
+        stored.join("LEFT JOIN " + changed + " AS f ON f.gid = s.gid"), slot -> "f." + slot.name());
+  }
+
+  private Select withSlots(Select stored, Function<Slot, String> others) {
     for (Slot slot : slots.all()) {
       stored.column(
-          slots.carried().contains(slot)
-              ? slot.name()
-              : dialect.cast("NULL", slot.partial().type()),
-          slot.name());
+          slots.carried().contains(slot) ? "s." + slot.name() : others.apply(slot), slot.name());
     }
     return stored;
   }

@@ -13,6 +13,11 @@ public interface Handover {
   /** Adds any steps from the relation that holds that to the totals of all groups. */
   String totals(With with, Opening opening, String fresh);
 
+  /** The same, for a query that runs after the {@link #writes}. */
+  default String totalsOnceStored(With with, Opening opening, String fresh) {
+    return totals(with, opening, fresh);
+  }
+
   /** Stores the windows at the end of one of the span's periods. */
   List<Write> writes(Opening opening, String fresh, long period);
 

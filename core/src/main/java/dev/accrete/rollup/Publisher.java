@@ -83,20 +83,18 @@ final class Publisher {
       String fresh =
           handOn ? staging.stage("totals", with.select(query)) : with.step("totals", TOTALS, query);
       With rest = handOn ? new With(dialect) : with;
-      String rows = output(rest, handover.totals(rest, opening, fresh), span, past);
-      if (!upkeep.model().audits().isEmpty()) {
+      boolean audited = !upkeep.model().audits().isEmpty();
+      String totals =
+          handOn && !audited
+              ? handover.totalsOnceStored(rest, opening, fresh)
+              : handover.totals(rest, opening, fresh);
+      String rows = output(rest, totals, span, past);
+      if (audited) {
         String staged = staging.stage("rows", rows);
         Audits.check(job, staged);
         rows = "SELECT * FROM " + staged;
       }
-      DaySet replaced = span.days().union(upkeep.expired(span.lastDay()));
-      List<Write> writes =
-          new ArrayList<>(
-              List.of(
-                  new Write.Replace(
-                      build.output(),
-                      Conditions.onDays(dialect, upkeep.periodColumn(), replaced),
-                      rows)));
+      List<Write> writes = new ArrayList<>();
       Job.Marks marks = Job.Marks.NONE;
       if (handOn) {
         writes.addAll(handover.writes(opening, fresh, periods.index(finished)));
@@ -104,6 +102,10 @@ final class Publisher {
             new Job.Marks(
                 () -> Opening.forget(build), () -> handover.leaves().note(build, finished));
       }
+      DaySet replaced = span.days().union(upkeep.expired(span.lastDay()));
+      writes.add(
+          new Write.Replace(
+              build.output(), Conditions.onDays(dialect, upkeep.periodColumn(), replaced), rows));
       job.publish(span.days(), writes, marks);
     }
   }

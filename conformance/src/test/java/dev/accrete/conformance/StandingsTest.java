@@ -2,13 +2,18 @@ package dev.accrete.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.accrete.run.Report;
+import dev.accrete.run.Request;
 import dev.accrete.verify.Verdict;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,6 +79,32 @@ class StandingsTest {
             high + "|" + type + "|[16, 0, 2]",
             "0|" + type + "|[0, 4]",
             "NULL|" + type + "|[0, 8]");
+  }
+
+  @Test
+  void aSnapshotThatFailsItsAuditLeavesWhatTheNextRunStartsFrom() {
+    events("(0, 7, 5), (0, 8, 1), (1, 9, 3), (2, 8, 2), (3, 7, 4)", "id");
+    table("audits: [{assert: total_all_time < 9}]\n");
+    for (int day = 0; day <= 2; day++) {
+      project.run(FIRST.plusDays(day));
+    }
+    String newest =
+        "SELECT id, state, total_all_time, total_array FROM {{c}} QUALIFY rank() OVER (ORDER BY snapshot_date DESC) = 1 ORDER BY id";
+    List<String> third =
+        List.of("7|stale|5|[0, 0, 5]", "8|resurrected|3|[2, 0, 1]", "9|churned|3|[0, 3]");
+    assertThat(project.lines(newest)).isEqualTo(third);
+
+    Report failed =
+        project.attempt(Request.run(List.of(), Optional.of(FIRST.plusDays(3)), Set.of()));
+    assertThat(failed.models().get(0).failure().orElseThrow())
+        .hasMessageContaining("total_all_time < 9");
+    assertThat(project.lines(newest)).isEqualTo(third);
+
+    table("");
+    assertThat(project.run(FIRST.plusDays(3)).models().get(0).periodsWritten()).isEqualTo(1);
+    assertThat(project.lines(newest))
+        .containsExactly(
+            "7|resurrected|9|[4, 0, 0, 5]", "8|churned|3|[0, 2, 0, 1]", "9|stale|3|[0, 0, 3]");
   }
 
   /** The rows are a day after the first, an id and an amount. */

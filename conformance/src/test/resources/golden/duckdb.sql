@@ -392,6 +392,12 @@ totals AS (
     LEAD(period) OVER (PARTITION BY gid ORDER BY period) AS next_period
   FROM changes
 ),
+-- The entities that have a row
+present AS (
+  SELECT CASE WHEN (row_count_now > 0 OR row_count_all_time > 0) THEN t.gid END AS gid
+  FROM totals AS t
+  GROUP BY CASE WHEN (row_count_now > 0 OR row_count_all_time > 0) THEN t.gid END
+),
 -- Each entity's recent periods
 histories AS (
   WITH
@@ -433,7 +439,7 @@ histories AS (
   FROM placed
   GROUP BY gid
 ),
--- The totals with each entity's key and history
+-- With their keys and histories
 entities AS (
   SELECT
     t.*,
@@ -441,7 +447,7 @@ entities AS (
     COALESCE(h.bits_0, 0) AS bits_0,
     h.values_0,
     h.periods
-  FROM totals AS t
+  FROM present AS t
   LEFT JOIN "_accrete"."activity__1_groups" AS g ON g.gid = t.gid
   LEFT JOIN histories AS h ON h.gid = t.gid
 ),
@@ -489,12 +495,18 @@ arrays AS (
       CASE WHEN bits_0 & 131072 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19777)] END] AS array_0
   FROM entities
 ),
+-- The totals with their entity's arrays
+whole AS (
+  SELECT t.*, a.key_1, a.bits_0, a.activity, a.array_0
+  FROM arrays AS a
+  JOIN totals AS t ON t.gid = a.gid
+),
 -- The groups that have a row, and until when nothing changes for them
 lasting AS (
   SELECT
     *,
     CASE WHEN row_count_all_time > 0 THEN COALESCE(next_period - 1, 19794) ELSE period END AS last_period
-  FROM arrays
+  FROM whole
   WHERE (row_count_now > 0 OR row_count_all_time > 0)
 ),
 -- Once for each of those periods

@@ -392,6 +392,12 @@ totals AS (
     LEAD(period) OVER (PARTITION BY gid ORDER BY period) AS next_period
   FROM changes
 ),
+-- The entities that have a row
+present AS (
+  SELECT CASE WHEN (row_count_now > 0 OR row_count_all_time > 0) THEN t.gid END AS gid
+  FROM totals AS t
+  GROUP BY CASE WHEN (row_count_now > 0 OR row_count_all_time > 0) THEN t.gid END
+),
 -- Each entity's recent periods
 histories AS (
   WITH
@@ -434,7 +440,7 @@ histories AS (
   FROM placed
   GROUP BY gid
 ),
--- The totals with each entity's key and history
+-- With their keys and histories
 entities AS (
   SELECT
     t.*,
@@ -443,7 +449,7 @@ entities AS (
     h.values_0,
     h.ones,
     h.periods
-  FROM totals AS t
+  FROM present AS t
   LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON g.gid = t.gid
   LEFT JOIN histories AS h ON h.gid = t.gid
 ),
@@ -455,12 +461,18 @@ arrays AS (
     coalesce(slice(concat(flatten(transform(values_0, (_one, _i) -> concat(array_repeat(CAST('0' AS BIGINT), CAST(least(coalesce(get(periods, _i - 1), 19795) - get(periods, _i) - 1, 18) AS INT)), array(_one)))), array_repeat(CAST('0' AS BIGINT), 18)), 1, 18), array_repeat(CAST('0' AS BIGINT), 18)) AS array_0
   FROM entities
 ),
+-- The totals with their entity's arrays
+whole AS (
+  SELECT t.*, a.key_1, a.bits_0, a.activity, a.array_0
+  FROM arrays AS a
+  JOIN totals AS t ON t.gid = a.gid
+),
 -- The groups that have a row, and until when nothing changes for them
 lasting AS (
   SELECT
     *,
     CASE WHEN row_count_all_time > 0 THEN COALESCE(next_period - 1, 19794) ELSE period END AS last_period
-  FROM arrays
+  FROM whole
   WHERE (row_count_now > 0 OR row_count_all_time > 0)
 ),
 -- Once for each of those periods

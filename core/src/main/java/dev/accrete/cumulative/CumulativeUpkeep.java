@@ -182,33 +182,12 @@ public final class CumulativeUpkeep extends RollupUpkeep {
   protected String finished(With with, Store store, String totals, Span span, Past past) {
     Histories histories = histories(store, span, past);
     int length = histories.length();
-    // Totals are far fewer than cells, so the joins and the arrays come before they are repeated.
-    Select entities =
-        Select.from(
-                span.isSingle()
-                    ? totals
-                    : with.step(
-                        "entities",
-                        "The totals with each entity's key and history",
-                        histories.join(with, totals)))
-            .column("*");
-    List<String> further = new ArrayList<>(layout().grouping().columns());
-    further.addAll(histories.bits().columns());
-    histories
-        .arrays(fills())
-        .forEach(
-            (name, array) -> {
-              entities.column(array, name);
-              further.add(name);
-            });
-    String cells =
-        new Cells(store, slots())
-            .cells(
-                with,
-                with.step("arrays", "With their arrays", entities),
-                span,
-                presence(),
-                further);
+    Cells of = new Cells(store, slots());
+    String whole =
+        span.isSingle()
+            ? histories.withArrays(with, totals, fills())
+            : histories.shared(with, totals, of.groups(totals, presence()), fills());
+    String cells = of.cells(with, whole, span, presence(), histories.columns());
     String back = span.isSingle() ? "0" : "(" + span.last() + " - c.period)";
     with.step(
         "snapshots",

@@ -20,10 +20,9 @@ import dev.accrete.sql.Typed;
 import dev.accrete.sql.With;
 import dev.accrete.time.DayRange;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Builds each entity's arrays once for a whole span, newest period first, from its active periods
@@ -83,15 +82,16 @@ final class Histories {
 
   /** The periods that it reads. A growth state needs the one before, however short the arrays. */
   private Span whole() {
-    return new Span(
-        span.periods(), span.first() - Math.max(1, length - 1), span.last(), span.through());
+    long oldest = past.firstDay().map(span.periods()::index).orElse(Long.MIN_VALUE);
+    long first = Math.min(span.first() - 1, Math.max(oldest, span.first() - length + 1));
+    return new Span(span.periods(), first, span.last(), span.through());
   }
 
   private int size() {
     return Math.toIntExact(whole().last() - whole().first()) + 1;
   }
 
-  /** When an entity with this first active day has all of the {@link #arrays} in every snapshot. */
+  /** When an entity with this first active day has all of the arrays in every snapshot. */
   String uncut(String firstActive) {
     return size() > length
         ? "FALSE"
@@ -126,18 +126,38 @@ final class Histories {
     return entities;
   }
 
-  /** The whole arrays by their names, out of the columns that {@link #join} adds. */
-  Map<String, String> arrays(List<Typed> fills) {
-    Map<String, String> columns = new LinkedHashMap<>();
-    columns.put(
-        ACTIVITY,
-        dialect
-            .bitsAsArray(ActivityBits.FIRST, size())
-            .orElseGet(() -> spread(ONES, new Typed("0", dialect.type(TypeKind.INTEGER)))));
-    for (int i = 0; i < arrays.size(); i++) {
-      columns.put(array(i), spread(values(i), fills.get(i)));
-    }
+  /** The columns that each snapshot takes from {@link #withArrays} or {@link #shared}. */
+  List<String> columns() {
+    List<String> columns = new ArrayList<>(store.layout().grouping().columns());
+    columns.addAll(bits().columns());
+    columns.add(ACTIVITY);
+    IntStream.range(0, arrays.size()).forEach(i -> columns.add(array(i)));
     return columns;
+  }
+
+  /** Adds a step with the whole arrays, made from the columns that {@link #join} adds. */
+  String withArrays(With with, String entities, List<Typed> fills) {
+    Select rows = Select.from(entities).column("*");
+    Typed idle = new Typed("0", dialect.type(TypeKind.INTEGER));
+    rows.column(
+        dialect.bitsAsArray(ActivityBits.FIRST, size()).orElseGet(() -> spread(ONES, idle)),
+        ACTIVITY);
+    for (int i = 0; i < arrays.size(); i++) {
+      rows.column(spread(values(i), fills.get(i)), array(i));
+    }
+    return with.step("arrays", "With their arrays", rows);
+  }
+
+  /** Adds the steps that make the arrays of some entities once, for all of their totals. */
+  String shared(With with, String totals, Select entities, List<Typed> fills) {
+    String present = with.step("present", "The entities that have a row", entities);
+    String named = with.step("entities", "With their keys and histories", join(with, present));
+    Select joined = Select.from(withArrays(with, named, fills) + " AS a").column("t.*");
+    columns().forEach(column -> joined.column("a." + column));
+    return with.step(
+        "whole",
+        "The totals with their entity's arrays",
+        joined.join("JOIN " + totals + " AS t ON t.gid = a.gid"));
   }
 
   private String spread(String list, Typed fill) {

@@ -103,15 +103,8 @@ public final class Cells {
   /** The same, for totals with further columns, which each of their cells keeps. */
   public String cells(
       With with, String totals, Span span, List<Window> windows, List<String> further) {
-    String active = slots.rows(slots.period()) + " > 0";
-    List<String> lasting =
-        windows.stream()
-            .filter(window -> !window.equals(slots.period()))
-            .map(window -> slots.rows(window) + " > 0")
-            .toList();
-    Select present =
-        Select.from(totals)
-            .where(Conditions.any(Stream.concat(Stream.of(active), lasting.stream()).toList()));
+    List<String> lasting = lasting(windows);
+    Select present = Select.from(totals).where(present(windows));
     if (lasting.isEmpty() || !runs(span)) {
       return with.step("cells", "The groups that have a row", present);
     }
@@ -141,6 +134,26 @@ public final class Cells {
           slot.name());
     }
     return with.step("cells", "Only running values last beyond their period", cells);
+  }
+
+  /** The ids of the groups that have any of the {@link #cells}, and perhaps one NULL. */
+  public Select groups(String totals, List<Window> windows) {
+    // DuckDB expects many groups of an expression. Joined to the totals again, they then stream
+    // past them, and what has been added to them is not copied into a hash table.
+    return Select.from(totals + " AS t")
+        .by("CASE WHEN " + present(windows) + " THEN t.gid END", "gid");
+  }
+
+  private String present(List<Window> windows) {
+    String active = slots.rows(slots.period()) + " > 0";
+    return Conditions.any(Stream.concat(Stream.of(active), lasting(windows).stream()).toList());
+  }
+
+  private List<String> lasting(List<Window> windows) {
+    return windows.stream()
+        .filter(window -> !window.equals(slots.period()))
+        .map(window -> slots.rows(window) + " > 0")
+        .toList();
   }
 
   /** Whether each cell is one row of the days' partials, so that there is nothing to merge. */

@@ -29,8 +29,12 @@ record Spans(RollupUpkeep upkeep, Store store, Job job) {
     List<Span> spans = new ArrayList<>();
     for (DayRange range : stretches) {
       long last = periods.index(range.last());
-      for (long first = periods.index(range.first()); first <= last; first += size) {
-        spans.add(new Span(periods, first, Math.min(last, first + size - 1), job.through()));
+      long first = periods.index(range.first());
+      // Of even lengths, since a period can cost more in a longer span.
+      for (long left = (last - first) / size + 1; left > 0; left--) {
+        long end = first + (last - first) / left;
+        spans.add(new Span(periods, first, end, job.through()));
+        first = end + 1;
       }
     }
     return spans;

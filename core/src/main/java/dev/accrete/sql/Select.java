@@ -43,6 +43,12 @@ public final class Select {
     return columns(sql);
   }
 
+  /** Selects an expression under a name and groups by it. */
+  public Select by(String sql, String name) {
+    groups.add(sql);
+    return column(sql, name);
+  }
+
   /** Adds a whole join clause. */
   public Select join(String clause) {
     joins.add(clause);

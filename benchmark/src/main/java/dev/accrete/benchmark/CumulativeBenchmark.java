@@ -4,12 +4,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** A cumulative table of a million users with 30 slots, beside yesterday joined to today. */
 final class CumulativeBenchmark implements Benchmark.Measurement {
   private static final int DAYS = 90;
-  private static final int NIGHTS = 9;
+  private static final int NIGHTS = 15;
+  private static final int ROUNDS = 3;
 
   private static final String EMPTY =
       """
@@ -38,40 +42,57 @@ final class CumulativeBenchmark implements Benchmark.Measurement {
   @Override
   public void measure(Bench bench) throws IOException, SQLException {
     Events events = Events.generate(bench, DAYS + NIGHTS, 10);
-    String through = Events.date(DAYS).toString();
     Path file = bench.data("projects").resolve("array-join.duckdb");
+    // In turns, since the machine's speed drifts by more than the two sides differ.
+    List<Round> rounds = new ArrayList<>();
+    for (int i = 0; i < ROUNDS; i++) {
+      rounds.add(backfills(bench, events, file));
+    }
+    double joins = median(rounds, Round::joins);
+    bench.faster(
+        "Cumulative backfill, `keep_snapshots: 1`",
+        median(rounds, Round::onlyNewest),
+        "90 array joins",
+        joins);
+    bench.asLong(
+        "Cumulative backfill, every snapshot",
+        median(rounds, Round::every),
+        "90 array joins",
+        joins);
+    nights(bench, events, rounds.get(ROUNDS - 1).project(), file, median(rounds, Round::warmJoin));
+    Files.delete(file);
+  }
+
+  /** The seconds of each way to backfill, and the project that now has every snapshot. */
+  private record Round(
+      double joins, double warmJoin, double onlyNewest, double every, Path project) {}
+
+  private static Round backfills(Bench bench, Events events, Path file)
+      throws IOException, SQLException {
+    String[] run = {"run", "--through", Events.date(DAYS).toString()};
     Files.deleteIfExists(file);
-    double[] joins = new double[DAYS];
-    Path every;
     try (Duck duck = new Duck(file.toString())) {
       duck.execute(EMPTY);
+      double[] joins = new double[DAYS];
       for (int day = 1; day <= DAYS; day++) {
         String sql = join(events, day);
         joins[day - 1] = Bench.seconds(() -> duck.execute(sql));
       }
-      double all = Arrays.stream(joins).sum();
-
-      double[] onlyNewest = new double[3];
-      for (int i = 0; i < onlyNewest.length; i++) {
-        Path newest = project(bench, events, "keep_snapshots: 1\n");
-        onlyNewest[i] = bench.accrete(newest, "run", "--through", through);
-        requireSame(duck, newest, DAYS);
-      }
-      bench.faster(
-          "Cumulative backfill, `keep_snapshots: 1`",
-          Bench.median(onlyNewest),
-          "90 array joins",
-          all);
-
-      every = project(bench, events, "");
-      double backfill = bench.accrete(every, "run", "--through", through);
+      Path newest = project(bench, events, "keep_snapshots: 1\n");
+      double onlyNewest = bench.accrete(newest, run);
+      requireSame(duck, newest, DAYS);
+      Path all = project(bench, events, "");
+      double every = bench.accrete(all, run);
       for (int sample : new int[] {1, 31, 64, DAYS}) {
-        requireSame(duck, every, sample);
+        requireSame(duck, all, sample);
       }
-      bench.asLong("Cumulative backfill, every snapshot", backfill, "90 array joins", all);
+      double warmJoin = Bench.median(Arrays.copyOfRange(joins, DAYS - 5, DAYS));
+      return new Round(Arrays.stream(joins).sum(), warmJoin, onlyNewest, every, all);
     }
-    nights(bench, events, every, file, Bench.median(Arrays.copyOfRange(joins, DAYS - 5, DAYS)));
-    Files.delete(file);
+  }
+
+  private static double median(List<Round> rounds, ToDoubleFunction<Round> seconds) {
+    return Bench.median(rounds.stream().mapToDouble(seconds).toArray());
   }
 
   /** Adds a day at a time to both tables, in turns, so that a slow minute weighs on both. */

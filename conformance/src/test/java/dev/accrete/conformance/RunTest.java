@@ -9,6 +9,8 @@ import dev.accrete.verify.Verdict;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What a run reads, writes and refuses. */
@@ -30,6 +32,23 @@ class RunTest extends SmallShop {
     assertThat(table()).containsExactly("2024-03-01|1200", "2024-03-02|400", "2024-03-03|600");
     assertThat(project.lines("SELECT table_name FROM duckdb_tables()"))
         .containsExactly("ledger", "v", "v__2_days");
+  }
+
+  @Test
+  void aLargeDayAfterAnEmptiedOneReachesTheViewsAbove() {
+    metrics("n", "COUNT(*)");
+    view("breakdowns: [user_id]\naudits: [{assert: n > 0}]\n");
+    project.write("views/above.yml", "base_table: v\nmetrics: n\n");
+    run();
+    project.delete("data/2.csv");
+    project.write(
+        "data/4.csv",
+        IntStream.range(0, 50_000)
+            .mapToObj(user -> "2024-03-04,DE,Bonn," + user + ",1,x\n")
+            .collect(Collectors.joining("", HEADER, "")));
+    run();
+    assertThat(project.lines("SELECT * FROM {{above}}"))
+        .containsExactly("2024-03-01|1", "2024-03-03|2", "2024-03-04|50000");
   }
 
   @Test

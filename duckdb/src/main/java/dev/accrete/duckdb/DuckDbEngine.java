@@ -6,6 +6,7 @@ import dev.accrete.engine.EngineSettings;
 import dev.accrete.engine.Lease;
 import dev.accrete.engine.Row;
 import dev.accrete.engine.RowSink;
+import dev.accrete.engine.Rows;
 import dev.accrete.engine.Staged;
 import dev.accrete.engine.Write;
 import dev.accrete.error.Reporter;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ final class DuckDbEngine implements Engine {
   private final Path project;
   private final List<String> released = new ArrayList<>();
   private int stages;
-  private boolean inTransaction;
+  private @Nullable Inserts transaction;
   private boolean closed;
   private @Nullable RuntimeException failedCommit;
 
@@ -88,6 +90,10 @@ final class DuckDbEngine implements Engine {
     session.query(ProjectPaths.anchor(sql, project), sink);
   }
 
+  private long update(String sql) {
+    return session.query(ProjectPaths.anchor(sql, project), new Rows());
+  }
+
   @Override
   public Set<String> tables(String dataset) {
     String where =
@@ -127,7 +133,7 @@ final class DuckDbEngine implements Engine {
   }
 
   private void release(String staged) {
-    if (inTransaction) {
+    if (transaction != null) {
       // A rollback would bring back a table that was staged before the transaction.
       released.add(staged);
     }
@@ -147,7 +153,10 @@ final class DuckDbEngine implements Engine {
     atomically(
         () -> {
           try {
-            writes.forEach(write -> statements.of(write).forEach(this::query));
+            for (Write write : writes) {
+              statements.of(write).forEach(this::query);
+              Objects.requireNonNull(transaction).complete(write);
+            }
           } catch (RuntimeException e) {
             failedCommit = e;
             throw e;
@@ -157,12 +166,12 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public void atomically(Runnable work) {
-    if (inTransaction) {
+    if (transaction != null) {
       work.run();
       return;
     }
     session.execute("BEGIN");
-    inTransaction = true;
+    transaction = new Inserts(this, this::update);
     failedCommit = null;
     boolean committed = false;
     try {
@@ -175,7 +184,7 @@ final class DuckDbEngine implements Engine {
       session.execute("COMMIT");
       committed = true;
     } finally {
-      inTransaction = false;
+      transaction = null;
       if (!committed) {
         rollBack();
       }

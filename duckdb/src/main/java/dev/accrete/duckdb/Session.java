@@ -37,8 +37,8 @@ final class Session implements AutoCloseable {
     query(sql, new Rows());
   }
 
-  /** A statement that has no result gives no columns. */
-  void query(String sql, RowSink sink) {
+  /** A statement that has no result gives no columns, and returns how many rows it changed. */
+  long query(String sql, RowSink sink) {
     try (Statement statement = connection.createStatement()) {
       running = statement;
       if (statement.execute(sql)) {
@@ -48,6 +48,7 @@ final class Session implements AutoCloseable {
       } else {
         sink.columns(List.of());
       }
+      return statement.getLargeUpdateCount();
     } catch (SQLException e) {
       throw Errors.translate(e);
     } finally {

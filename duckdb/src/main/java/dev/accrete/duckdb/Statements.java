@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The statements that make a write. The engine runs them in a transaction. */
+/** The statements that make a write, but for its {@link Inserts}. */
 final class Statements {
   private final Dialect dialect;
 
@@ -33,15 +33,14 @@ final class Statements {
           .map(c -> "ALTER TABLE " + dialect.table(add.table()) + " ADD COLUMN " + define(c))
           .toList();
     }
-    if (write instanceof Write.Append append) {
-      return List.of(insert(append.table(), append.query()));
+    if (write instanceof Write.Append) {
+      return List.of();
     }
     if (write instanceof Write.Delete delete) {
       return List.of(delete(delete.table(), delete.condition()));
     }
     if (write instanceof Write.Replace replace) {
-      return List.of(
-          delete(replace.table(), replace.condition()), insert(replace.table(), replace.query()));
+      return List.of(delete(replace.table(), replace.condition()));
     }
     if (write instanceof Write.ReplaceKeys replace) {
       List<String> key = replace.columns().stream().map(dialect::quote).toList();
@@ -51,8 +50,7 @@ final class Statements {
               + " AS stored USING "
               + replace.keys()
               + " AS replaced WHERE "
-              + Conditions.sameKey(dialect, "stored", "replaced", key),
-          insert(replace.table(), replace.query()));
+              + Conditions.sameKey(dialect, "stored", "replaced", key));
     }
     return swap((Write.Swap) write);
   }
@@ -121,10 +119,6 @@ final class Statements {
 
   private String drop(TableName table) {
     return "DROP TABLE IF EXISTS " + dialect.table(table);
-  }
-
-  private String insert(TableName table, String query) {
-    return "INSERT INTO " + dialect.table(table) + "\n" + query;
   }
 
   private String delete(TableName table, String condition) {

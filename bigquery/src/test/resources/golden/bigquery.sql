@@ -426,32 +426,33 @@ histories AS (
   placed AS (
     SELECT
       c.gid,
-      c.period AS place,
       19794 - c.period AS slot,
-      CAST(COALESCE(CAST(COALESCE(c.row_count_now, 0) AS INT64), 0) AS INT64) AS values_0
+      CAST(COALESCE(CAST(COALESCE(c.row_count_now, 0) AS INT64), 0) AS INT64) AS values_0,
+      CAST(1 AS INT64) AS ones,
+      c.period AS periods
     FROM cells AS c
   )
   SELECT
     gid,
     BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN ((CAST(1 AS INT64)) << slot) ELSE 0 END) AS bits_0,
-    ARRAY_AGG(values_0 ORDER BY place) AS values_0,
-    ARRAY_AGG(CAST(1 AS INT64) ORDER BY place) AS ones,
-    ARRAY_AGG(place ORDER BY place) AS periods
-  FROM placed
+    ARRAY_AGG(p.values_0 ORDER BY p.periods) AS values_0,
+    ARRAY_AGG(p.ones ORDER BY p.periods) AS ones,
+    ARRAY_AGG(p.periods ORDER BY p.periods) AS periods
+  FROM placed AS p
   GROUP BY gid
 ),
 -- With their keys and histories
 entities AS (
   SELECT
-    t.*,
-    (CASE WHEN t.gid < 0 THEN CAST(-1 - t.gid AS INT64) ELSE g.key_1 END) AS key_1,
+    c.*,
+    (CASE WHEN c.gid < 0 THEN CAST(-1 - c.gid AS INT64) ELSE g.key_1 END) AS key_1,
     COALESCE(h.bits_0, 0) AS bits_0,
     h.values_0,
     h.ones,
     h.periods
-  FROM present AS t
-  LEFT JOIN `_accrete`.`activity__1_groups` AS g ON g.gid = t.gid
-  LEFT JOIN histories AS h ON h.gid = t.gid
+  FROM present AS c
+  LEFT JOIN `_accrete`.`activity__1_groups` AS g ON g.gid = c.gid
+  LEFT JOIN histories AS h ON h.gid = c.gid
 ),
 -- With their arrays
 arrays AS (

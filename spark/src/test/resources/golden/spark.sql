@@ -426,32 +426,33 @@ histories AS (
   placed AS (
     SELECT
       c.gid,
-      c.period AS place,
       19794 - c.period AS slot,
-      CAST(COALESCE(CAST(COALESCE(c.row_count_now, 0) AS BIGINT), 0) AS BIGINT) AS values_0
+      CAST(COALESCE(CAST(COALESCE(c.row_count_now, 0) AS BIGINT), 0) AS BIGINT) AS values_0,
+      CAST(1 AS BIGINT) AS ones,
+      c.period AS periods
     FROM cells AS c
   )
   SELECT
     gid,
     BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST(slot AS INT)) ELSE 0 END) AS bits_0,
-    sort_array(collect_list(named_struct('place', place, 'value', values_0)), false).value AS values_0,
-    sort_array(collect_list(named_struct('place', place, 'value', CAST(1 AS BIGINT))), false).value AS ones,
-    sort_array(collect_list(named_struct('place', place, 'value', place)), false).value AS periods
-  FROM placed
+    sort_array(collect_list(named_struct('place', p.periods, 'value', p.values_0)), false).value AS values_0,
+    sort_array(collect_list(named_struct('place', p.periods, 'value', p.ones)), false).value AS ones,
+    sort_array(collect_list(named_struct('place', p.periods, 'value', p.periods)), false).value AS periods
+  FROM placed AS p
   GROUP BY gid
 ),
 -- With their keys and histories
 entities AS (
   SELECT
-    t.*,
-    (CASE WHEN t.gid < 0 THEN CAST(-1 - t.gid AS BIGINT) ELSE g.key_1 END) AS key_1,
+    c.*,
+    (CASE WHEN c.gid < 0 THEN CAST(-1 - c.gid AS BIGINT) ELSE g.key_1 END) AS key_1,
     COALESCE(h.bits_0, 0) AS bits_0,
     h.values_0,
     h.ones,
     h.periods
-  FROM present AS t
-  LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON g.gid = t.gid
-  LEFT JOIN histories AS h ON h.gid = t.gid
+  FROM present AS c
+  LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON g.gid = c.gid
+  LEFT JOIN histories AS h ON h.gid = c.gid
 ),
 -- With their arrays
 arrays AS (

@@ -271,6 +271,13 @@ public final class BigQueryDialect implements Dialect {
   }
 
   @Override
+  public String regather(String values, String places, long oldest, String value) {
+    return ("ARRAY_CONCAT(ARRAY(SELECT _one FROM UNNEST(%s) AS _one WITH OFFSET AS _at"
+            + " WHERE %s[OFFSET(_at)] >= %s ORDER BY _at), [%s])")
+        .formatted(values, places, oldest, value);
+  }
+
+  @Override
   public String spread(Sparse array, Typed fill) {
     return ("ARRAY(SELECT IFNULL(%s[SAFE_OFFSET(_at)], %s) FROM UNNEST(GENERATE_ARRAY(0, %s)) AS _back"
             + " LEFT JOIN UNNEST(%s) AS _place WITH OFFSET AS _at ON _place = %s - _back ORDER BY _back)")

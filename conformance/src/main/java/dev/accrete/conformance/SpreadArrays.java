@@ -15,7 +15,7 @@ public final class SpreadArrays {
 
   /**
    * One row: an array with two values and a third that is too old, a slice of it, a longer one than
-   * bits can describe, and the array of a group that has none.
+   * bits can describe, the array of a group that has none, and both groups' with a newer value.
    */
   public static String query(Dialect dialect) {
     String rows =
@@ -37,6 +37,20 @@ public final class SpreadArrays {
         .column(
             dialect.spread(new Sparse("a.places", "a.items", "a.bits", NEWEST, 70), fill), "longer")
         .column(dialect.spread(new Sparse("b.places", "b.items", "0", NEWEST, 5), fill), "unfilled")
+        .column(extended(dialect, "a", fill), "extended")
+        .column(extended(dialect, "b", fill), "started")
         .toString();
+  }
+
+  private static String extended(Dialect dialect, String group, Typed fill) {
+    String places = group + ".places";
+    return dialect.spread(
+        new Sparse(
+            dialect.regather(places, places, 17, "21"),
+            dialect.regather(group + ".items", places, 17, "7"),
+            "0",
+            NEWEST + 1,
+            70),
+        fill);
   }
 }

@@ -2,6 +2,7 @@ package dev.accrete.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.accrete.engine.Rows;
 import dev.accrete.run.Report;
 import dev.accrete.run.Request;
 import dev.accrete.verify.Verdict;
@@ -79,6 +80,26 @@ class StandingsTest {
             high + "|" + type + "|[16, 0, 2]",
             "0|" + type + "|[0, 4]",
             "NULL|" + type + "|[0, 8]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SUM(amount), 6", "MEDIAN(amount)::BIGINT, 3"})
+  void oneMoreDayTakesTheEarlierSlotsFromTheStandingsAlone(String metric, int second) {
+    project.write("metrics/m.yml", "metrics: [{name: total, sql: '" + metric + "'}]\n");
+    events("(0, 7, 9), (1, 7, 2), (1, 7, 4), (3, 7, 5), (3, 8, 1)", "id");
+    project.write("cumulative/c.yml", "base_table: e\nkey: id\nmetrics: total\narray_length: 3\n");
+    for (int day = 0; day <= 2; day++) {
+      project.run(FIRST.plusDays(day));
+    }
+    project.tamper(workspace -> workspace.sql("DELETE FROM _accrete.c__1_days", new Rows()));
+    project.run(FIRST.plusDays(3));
+    assertThat(
+            project.lines(
+                "SELECT id, activity_bits, total_array FROM {{c}} WHERE snapshot_date = '2024-03-04'"))
+        .containsExactlyInAnyOrder("7|5|[5, 0, " + second + "]", "8|1|[1]");
+    assertThat(project.lines("SELECT values_0 FROM _accrete.c__1_standings WHERE key_1 = 7"))
+        .as("no period that has left the arrays is kept")
+        .containsExactly("[" + second + ", 5]");
   }
 
   @Test

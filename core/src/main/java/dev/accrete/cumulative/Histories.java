@@ -21,7 +21,6 @@ import dev.accrete.sql.With;
 import dev.accrete.time.DayRange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -104,26 +103,60 @@ final class Histories {
 
   /** The totals with each entity's key, its words of bits and its {@link #lists}. */
   Select join(With with, String totals) {
-    return join(with, totals, Optional.empty());
-  }
-
-  /** The same, for the totals of few entities. */
-  Select joinFew(With with, String totals) {
-    return join(with, totals, Optional.of(totals));
-  }
-
-  private Select join(With with, String totals, Optional<String> among) {
-    with.step("histories", "Each entity's recent periods", query(among));
-    Select entities =
-        store
-            .namedInOrder(Select.from(totals + " AS t").column("t.*"), "t.gid")
-            .join("LEFT JOIN histories AS h ON h.gid = t.gid");
-    for (int i = 0; i < store.layout().grouping().keys().size(); i++) {
-      entities.column(store.key(i, "t.gid"), Grouping.column(i));
-    }
+    with.step("histories", "Each entity's recent periods", query());
+    Select entities = named(totals);
     bits().columns().forEach(word -> entities.column("COALESCE(h." + word + ", 0)", word));
     lists.forEach(list -> entities.column("h." + list.name()));
     return entities;
+  }
+
+  /**
+   * The same for totals of one period, with no look at earlier days.
+   *
+   * @param stored the entities' bits and lists, each as of its own earlier {@code period}
+   */
+  Select extend(With with, String totals, Slots slots, Select stored) {
+    stored.column("gid, period").column(ActivityBits.FIRST);
+    lists.forEach(list -> stored.column(list.name()));
+    with.step("histories", "Their recent periods so far", stored);
+    String active = "c." + slots.rows(slots.period()) + " > 0";
+    String moved = bits().after("h." + ActivityBits.FIRST, "(c.period - h.period)");
+    Select entities =
+        named(totals)
+            .column(moved + " + CASE WHEN " + active + " THEN 1 ELSE 0 END", ActivityBits.FIRST);
+    for (Column list : lists) {
+      String before = "h." + list.name();
+      String longer =
+          dialect.regather(before, "h." + PERIODS, whole().first(), element(list, slots, span));
+      entities.column(
+          "CASE WHEN " + active + " THEN " + longer + " ELSE " + before + " END", list.name());
+    }
+    return measures.joinRescans(entities, store, arrays, span);
+  }
+
+  private Select named(String totals) {
+    Select entities =
+        store
+            .namedInOrder(Select.from(totals + " AS c").column("c.*"), "c.gid")
+            .join("LEFT JOIN histories AS h ON h.gid = c.gid");
+    for (int i = 0; i < store.layout().grouping().keys().size(); i++) {
+      entities.column(store.key(i, "c.gid"), Grouping.column(i));
+    }
+    return entities;
+  }
+
+  /** What a list holds for the active period of the cell {@code c}. */
+  private String element(Column list, Slots slots, Span of) {
+    return switch (list.name()) {
+      case PERIODS -> "c.period";
+      case ONES -> new DateSql(dialect).integer("1");
+      default -> {
+        // The metrics' lists come first.
+        Measure array = arrays.get(lists.indexOf(list));
+        yield dialect.cast(
+            "COALESCE(" + measures.value(array, slots, of, past) + ", 0)", array.type());
+      }
+    };
   }
 
   /** The columns that each snapshot takes from {@link #withArrays} or {@link #shared}. */
@@ -172,50 +205,32 @@ final class Histories {
     return "values_" + array;
   }
 
-  private String query(Optional<String> among) {
+  private String query() {
     Span whole = whole();
     Slots slots = new Slots(dialect, span.periods());
     slots.rows(slots.period());
     arrays.forEach(measure -> measures.require(slots, measure));
     With with = new With(dialect);
     Cells cells = new Cells(store, slots);
-    Select totals =
-        among
-            .map(entities -> cells.totalsAmong(with, whole, entities))
-            .orElseGet(() -> cells.totals(with, whole, Opening.DAYS));
-    String active =
-        cells.cells(
-            with, with.step("active", "Each entity's active periods", totals), whole, List.of());
+    String totals =
+        with.step(
+            "active", "Each entity's active periods", cells.totals(with, whole, Opening.DAYS));
     Select values =
-        Select.from(active + " AS c")
+        Select.from(cells.cells(with, totals, whole, List.of()) + " AS c")
             .column("c.gid")
-            .column("c.period", "place")
             .column(span.last() + " - c.period", "slot");
-    for (int i = 0; i < arrays.size(); i++) {
-      values.column(
-          dialect.cast(
-              "COALESCE(" + measures.value(arrays.get(i), slots, whole, past) + ", 0)",
-              arrays.get(i).type()),
-          values(i));
-    }
+    lists.forEach(list -> values.column(element(list, slots, whole), list.name()));
     with.step(
         "placed",
         "Their metrics, and their places from the newest",
         measures.joinRescans(values, store, arrays, whole));
-    Select gathered = Select.from("placed").by(List.of("gid"));
+    Select gathered = Select.from("placed AS p").by(List.of("gid"));
     List<String> words = bits().columns();
     for (int word = 0; word < words.size(); word++) {
       gathered.column(bits().gather(word, "slot"), words.get(word));
     }
-    for (Column list : lists) {
-      String value =
-          switch (list.name()) {
-            case PERIODS -> "place";
-            case ONES -> new DateSql(dialect).integer("1");
-            default -> list.name();
-          };
-      gathered.column(dialect.gather(value, "place"), list.name());
-    }
+    lists.forEach(
+        list -> gathered.column(dialect.gather("p." + list.name(), "p." + PERIODS), list.name()));
     return with.select(gathered);
   }
 

@@ -42,11 +42,13 @@ record Standings(Store store, Slots slots, Span span, Histories histories, Strin
   @Override
   public Select fresh(With with, Opening opening) {
     Cells cells = new Cells(store, slots);
-    return opening == leaves()
-        ? histories.joinFew(
-            with, with.step("changed", "Their windows", cells.changedTotals(with, span, opening)))
-        : histories.join(
-            with, with.step("windows", "Each entity's windows", cells.totals(with, span, opening)));
+    if (opening != leaves()) {
+      return histories.join(
+          with, with.step("windows", "Each entity's windows", cells.totals(with, span, opening)));
+    }
+    String changed =
+        with.step("changed", "Their windows", cells.changedTotals(with, span, opening));
+    return histories.extend(with, changed, slots, opening.among(store, changed));
   }
 
   @Override

@@ -31,11 +31,6 @@ public final class Cells {
     return totals(with, span, new Events(store, slots, span, opening).steps(with));
   }
 
-  /** The totals of the groups whose ids are in a relation, from the days' partials alone. */
-  public Select totalsAmong(With with, Span span, String groups) {
-    return totals(with, span, new Events(store, slots, span, Opening.DAYS).among(with, groups));
-  }
-
   /** The totals of one period, of just the groups whose stored windows do not hold for it. */
   public Select changedTotals(With with, Span span, Opening opening) {
     return totals(with, span, new Events(store, slots, span, opening).ofChanged(with));

@@ -55,21 +55,12 @@ final class Events {
     return union(with, "events", ALL);
   }
 
-  /** The same, of the groups whose ids are in a relation. */
-  String among(With with, String groups) {
-    return with.step(
-        "their_events",
-        "Of some groups",
-        Select.from(steps(with)).where("gid IN (SELECT gid FROM " + groups + ")"));
-  }
-
   /** The same, without the groups that have nothing but their stored windows. */
   String ofChanged(With with) {
     fromState(with);
     String news = union(with, "news", ALL);
     branches.add(Select.from(news).toString());
-    // A bare IN lets DuckDB hash the stored windows, which it takes for the smaller side.
-    fromBefore(stored().where("(gid IN (SELECT gid FROM " + news + ")) IS TRUE"));
+    fromBefore(opening.among(store, news));
     return union(with, "events", "With what just those groups had before");
   }
 

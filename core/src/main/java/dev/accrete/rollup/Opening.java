@@ -1,6 +1,7 @@
 package dev.accrete.rollup;
 
 import dev.accrete.ledger.Build;
+import dev.accrete.sql.Select;
 import dev.accrete.sql.TableName;
 import java.time.LocalDate;
 import java.util.Optional;
@@ -40,6 +41,13 @@ public enum Opening {
   void note(Build build, LocalDate day) {
     build.mark(THROUGH, day);
     build.mark(TABLE, name());
+  }
+
+  /** What the {@link #table} has of the groups whose ids are in a relation. */
+  public Select among(Store store, String groups) {
+    // A bare IN lets DuckDB hash the stored rows, which it takes for the smaller side.
+    return Select.from(store.sql(table(store)))
+        .where("(gid IN (SELECT gid FROM " + groups + ")) IS TRUE");
   }
 
   /** The table of any but {@link #DAYS}. */

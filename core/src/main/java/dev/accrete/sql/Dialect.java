@@ -89,6 +89,12 @@ public interface Dialect {
    */
   String gather(String value, String place);
 
+  /**
+   * What {@link #gather} would give with one more value, whose place is after all others, and
+   * without the places before {@code oldest}. The columns of values and of places may both be NULL.
+   */
+  String regather(String values, String places, long oldest, String value);
+
   /** The whole array, with the constant {@code fill} where it has no value. */
   String spread(Sparse array, Typed fill);
 

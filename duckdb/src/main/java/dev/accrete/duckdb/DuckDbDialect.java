@@ -254,6 +254,12 @@ public final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String regather(String values, String places, long oldest, String value) {
+    return "list_append(list_filter(%s, lambda _one, _i: %s[_i] >= %s), %s)"
+        .formatted(values, places, oldest, value);
+  }
+
+  @Override
   public String spread(Sparse array, Typed fill) {
     String filler = cast(fill.sql(), fill.type());
     if (array.length() <= Sparse.BITS) {

@@ -170,6 +170,19 @@ class DuckDbDialectTest {
   }
 
   @Test
+  void aRegatheredListLosesItsOldPlacesAndGainsAValue() {
+    assertThat(
+            ENGINE
+                .query(
+                    "SELECT "
+                        + SQL.regather("items", "places", 17, "7")
+                        + " FROM (VALUES (1, [19, 16, 17], [10, 20, 30]), (2, NULL, NULL)) AS t(n, places, items) ORDER BY n")
+                .rows())
+        .extracting(row -> row.values().toString())
+        .containsExactly("[[10, 30, 7]]", "[[7]]");
+  }
+
+  @Test
   void latestSkipsNullsAndBreaksTiesByValue() {
     assertThat(
             one(

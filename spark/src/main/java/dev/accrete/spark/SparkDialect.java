@@ -235,6 +235,12 @@ public final class SparkDialect implements Dialect {
   }
 
   @Override
+  public String regather(String values, String places, long oldest, String value) {
+    return "concat(array(%s), coalesce(filter(%s, (_one, _i) -> get(%s, _i) >= %s), array()))"
+        .formatted(value, values, places, oldest);
+  }
+
+  @Override
   public String spread(Sparse array, Typed fill) {
     // Each value follows the fills that reach back to the one before.
     String gap =

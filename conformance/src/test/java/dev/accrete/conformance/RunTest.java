@@ -43,12 +43,12 @@ class RunTest extends SmallShop {
     project.delete("data/2.csv");
     project.write(
         "data/4.csv",
-        IntStream.range(0, 50_000)
+        IntStream.range(0, 130_000)
             .mapToObj(user -> "2024-03-04,DE,Bonn," + user + ",1,x\n")
             .collect(Collectors.joining("", HEADER, "")));
     run();
     assertThat(project.lines("SELECT * FROM {{above}}"))
-        .containsExactly("2024-03-01|1", "2024-03-03|2", "2024-03-04|50000");
+        .containsExactly("2024-03-01|1", "2024-03-03|2", "2024-03-04|130000");
   }
 
   @Test

@@ -23,8 +23,9 @@ final class Warehouse implements AutoCloseable {
   static final String ALIAS = "_accrete_warehouse";
 
   // A checkpoint rewrites the row groups around any two that are partly filled, as those at the end
-  // of each parallel write are. At the usual size, four times this, that can be half a day's rows.
-  private static final int ROW_GROUP = 30_720;
+  // of each parallel write are. At the usual size, twice this, that can be half a day's rows.
+  // It also reads each row group's metadata, which makes smaller ones slower again.
+  private static final int ROW_GROUP = 61_440;
 
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final Pattern HOLDER = Pattern.compile("\\(PID (\\d+)\\)");

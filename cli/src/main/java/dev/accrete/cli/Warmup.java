@@ -20,7 +20,11 @@ public final class Warmup {
         new Shell(folder, Map.of(), InputStream.nullInputStream(), nowhere, nowhere, false);
     try {
       Main.run(shell, "init");
+      Files.writeString(
+          Files.createDirectory(folder.resolve("cumulative")).resolve("customers.yml"),
+          "{base_table: orders, key: customer_id, metrics: revenue, windows: 7d}");
       Main.run(shell, "run", "--through", "2024-03-05");
+      Main.run(shell, "run", "--through", "2024-03-06");
       Main.run(shell, "run", "--format", "json");
       Main.run(shell, "run");
       Main.run(shell, "status");

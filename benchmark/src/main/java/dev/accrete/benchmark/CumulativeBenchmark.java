@@ -14,6 +14,7 @@ final class CumulativeBenchmark implements Benchmark.Measurement {
   private static final int DAYS = 90;
   private static final int NIGHTS = 15;
   private static final int ROUNDS = 3;
+  private static final int SHORT_BACKFILLS = 6;
 
   private static final String EMPTY =
       """
@@ -74,13 +75,19 @@ final class CumulativeBenchmark implements Benchmark.Measurement {
     try (Duck duck = new Duck(file.toString())) {
       duck.execute(EMPTY);
       double[] joins = new double[DAYS];
+      // The short backfill is spread among the joins, so that both meet the same slow seconds.
+      double onlyNewest = 0;
       for (int day = 1; day <= DAYS; day++) {
         String sql = join(events, day);
         joins[day - 1] = Bench.seconds(() -> duck.execute(sql));
+        if (day % (DAYS / SHORT_BACKFILLS) == 0) {
+          Path newest = project(bench, events, "keep_snapshots: 1\n");
+          onlyNewest += bench.accrete(newest, run) / SHORT_BACKFILLS;
+          if (day == DAYS) {
+            requireSame(duck, newest, DAYS);
+          }
+        }
       }
-      Path newest = project(bench, events, "keep_snapshots: 1\n");
-      double onlyNewest = bench.accrete(newest, run);
-      requireSame(duck, newest, DAYS);
       Path all = project(bench, events, "");
       double every = bench.accrete(all, run);
       for (int sample : new int[] {1, 31, 64, DAYS}) {

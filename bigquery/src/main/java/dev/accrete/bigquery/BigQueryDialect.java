@@ -267,7 +267,7 @@ public final class BigQueryDialect implements Dialect {
 
   @Override
   public String gather(String value, String place) {
-    return "ARRAY_AGG(" + value + " ORDER BY " + place + ")";
+    return "ARRAY_AGG(" + value + " IGNORE NULLS ORDER BY " + place + ")";
   }
 
   @Override

@@ -21,7 +21,11 @@ public final class SpreadArrays {
     String rows =
         dialect.values(
             List.of("place", "v"),
-            List.of(List.of("17", "30"), List.of("-40", "600"), List.of("19", "10")));
+            List.of(
+                List.of("17", "30"),
+                List.of("-40", "600"),
+                List.of("NULL", "NULL"),
+                List.of("19", "10")));
     Select gathered =
         Select.from("(" + rows + ") AS t")
             .column("MIN(place)", "lowest")

@@ -167,7 +167,8 @@ public final class CumulativeUpkeep extends RollupUpkeep {
 
   @Override
   protected Optional<TableSpec> standings(Store store) {
-    return Optional.of(Standings.spec(store, slots(), Histories.lists(dialect, arrays, longest())));
+    return Optional.of(
+        Standings.spec(store, slots(), ActivePeriods.lists(dialect, arrays, longest())));
   }
 
   private Histories histories(Store store, Span span, Past past) {

@@ -41,14 +41,13 @@ record Standings(Store store, Slots slots, Span span, Histories histories, Strin
 
   @Override
   public Select fresh(With with, Opening opening) {
-    Cells cells = new Cells(store, slots);
     if (opening != leaves()) {
-      return histories.join(
-          with, with.step("windows", "Each entity's windows", cells.totals(with, span, opening)));
+      return histories.active().withTotals(with, slots, span, opening);
     }
     String changed =
-        with.step("changed", "Their windows", cells.changedTotals(with, span, opening));
-    return histories.extend(with, changed, slots, opening.among(store, changed));
+        with.step(
+            "changed", "Their windows", new Cells(store, slots).changedTotals(with, span, opening));
+    return histories.active().extend(with, changed, slots, span, opening.among(store, changed));
   }
 
   @Override

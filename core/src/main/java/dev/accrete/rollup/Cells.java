@@ -31,6 +31,14 @@ public final class Cells {
     return totals(with, span, new Events(store, slots, span, opening).steps(with));
   }
 
+  /**
+   * The totals of one period without distinct counts, from the days' partials alone. Aggregates of
+   * the columns that {@code days} has can be added to it.
+   */
+  public Select totalsOfDays(With with, Span span, Select days) {
+    return totals(with, span, new Events(store, slots, span, Opening.DAYS).ofDays(with, days));
+  }
+
   /** The totals of one period, of just the groups whose stored windows do not hold for it. */
   public Select changedTotals(With with, Span span, Opening opening) {
     return totals(with, span, new Events(store, slots, span, opening).ofChanged(with));

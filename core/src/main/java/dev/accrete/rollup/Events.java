@@ -55,6 +55,12 @@ final class Events {
     return union(with, "events", ALL);
   }
 
+  /** The same where all slots come from {@code days}, which keeps the columns that it has. */
+  String ofDays(With with, Select days) {
+    enter(days, slots.all());
+    return union(with, "events", ALL);
+  }
+
   /** The same, without the groups that have nothing but their stored windows. */
   String ofChanged(With with) {
     fromState(with);
@@ -66,7 +72,7 @@ final class Events {
 
   private void fromState(With with) {
     List<Slot> fromDays = slots.all().stream().filter(slot -> slot.notes().isEmpty()).toList();
-    enter(fromDays.stream().filter(slot -> !spreads(slot)).toList());
+    enter(store.daysByGroup(), fromDays.stream().filter(slot -> !spreads(slot)).toList());
     byWindow(fromDays)
         .forEach(
             (window, ofWindow) -> {
@@ -135,11 +141,11 @@ final class Events {
     return DaySet.between(low(window), window.start(span.lastDay()).minusDays(1));
   }
 
-  private void enter(List<Slot> of) {
+  private void enter(Select from, List<Slot> of) {
     DaySet days = entering(of);
     branch(
         "days that enter",
-        store.daysByGroup().where(on("d.day", days)),
+        from.where(on("d.day", days)),
         store.gid(),
         span.periodOf(dates, "d.day"),
         of,

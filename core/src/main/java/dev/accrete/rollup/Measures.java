@@ -14,6 +14,7 @@ import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
 import dev.accrete.sql.Tokenizer;
 import dev.accrete.time.DayRange;
+import dev.accrete.time.Grain;
 import dev.accrete.time.Periods;
 import dev.accrete.time.Window;
 import java.time.LocalDate;
@@ -133,6 +134,29 @@ public final class Measures {
     return reach.isBefore(span.lastDay())
         ? "CASE WHEN c.period >= " + periods.index(reach.plusDays(1)) + " THEN " + value + " END"
         : dialect.cast("NULL", measure.type());
+  }
+
+  /** Whether each period is a day whose partials alone give these columns, by {@link #ofDay}. */
+  public boolean followFromADay(List<Measure> columns, Past past) {
+    return periods.grain() == Grain.DAY
+        && columns.stream()
+            .flatMap(column -> metrics.aggregates(column.metric()).stream())
+            .allMatch(
+                aggregate ->
+                    aggregate instanceof Aggregate.Merged
+                        && !(aggregate instanceof DistinctCount)
+                        && past.unknownThrough(aggregate.key()).equals(DayRange.MIN));
+  }
+
+  /** A column's value on a row {@code d} of the days' partials. */
+  public String ofDay(Measure column) {
+    return metrics
+        .formula(column.metric())
+        .render(
+            dialect,
+            call ->
+                ((Aggregate.Merged) metrics.aggregate(call))
+                    .finish(dialect, partial -> "d." + partial.name()));
   }
 
   /** A metric's value over no rows. */

@@ -63,6 +63,11 @@ public record Store(Layout layout, StateNames names) {
     return byGroup(sql(days()));
   }
 
+  /** The same, {@linkplain Dialect#clustered clustered} by leaf. */
+  public Select daysClustered() {
+    return byGroup(dialect().clustered(sql(days()), "leaf"));
+  }
+
   /** The partials, as {@code d}. */
   public Select daysAlone() {
     return Select.from(sql(days()) + " AS d");

@@ -85,9 +85,15 @@ public interface Dialect {
 
   /**
    * An aggregate: the rows' values as an array. All that one query gathers by the same {@code
-   * place} are in the same order. A group's places are unique, and no value is NULL.
+   * place} are in the same order. A group's places are unique. A row is left out if its place is
+   * NULL, and its value is NULL then and only then.
    */
   String gather(String value, String place);
+
+  /** A relation's rows in the order that is fastest to {@link #gather} by a column. */
+  default String clustered(String relation, String column) {
+    return relation;
+  }
 
   /**
    * What {@link #gather} would give with one more value, whose place is after all others, and

@@ -250,7 +250,13 @@ public final class DuckDbDialect implements Dialect {
   @Override
   public String gather(String value, String place) {
     // The aggregates of one query see the rows in one order, and sorting them is slow.
-    return "list(" + value + ")";
+    return "list(" + value + ") FILTER (WHERE " + place + " IS NOT NULL)";
+  }
+
+  @Override
+  public String clustered(String relation, String column) {
+    // Each list is then made by one thread, in memory that is in the processor's cache.
+    return "(SELECT * FROM " + relation + " ORDER BY " + column + ")";
   }
 
   @Override

@@ -230,7 +230,8 @@ public final class SparkDialect implements Dialect {
 
   @Override
   public String gather(String value, String place) {
-    return "sort_array(collect_list(named_struct('place', %s, 'value', %s)), false).value"
+    return ("sort_array(collect_list(named_struct('place', %1$s, 'value', %2$s))"
+            + " FILTER (WHERE %1$s IS NOT NULL), false).value")
         .formatted(place, value);
   }
 

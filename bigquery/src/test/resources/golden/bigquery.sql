@@ -435,9 +435,9 @@ histories AS (
   SELECT
     gid,
     BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN ((CAST(1 AS INT64)) << slot) ELSE 0 END) AS bits_0,
-    ARRAY_AGG(p.values_0 ORDER BY p.periods) AS values_0,
-    ARRAY_AGG(p.ones ORDER BY p.periods) AS ones,
-    ARRAY_AGG(p.periods ORDER BY p.periods) AS periods
+    ARRAY_AGG(values_0 IGNORE NULLS ORDER BY periods) AS values_0,
+    ARRAY_AGG(ones IGNORE NULLS ORDER BY periods) AS ones,
+    ARRAY_AGG(periods IGNORE NULLS ORDER BY periods) AS periods
   FROM placed AS p
   GROUP BY gid
 ),

@@ -434,9 +434,9 @@ histories AS (
   SELECT
     gid,
     BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN (CAST(CAST(1 AS BIGINT) AS BIGINT) << CAST(slot AS BIGINT)) ELSE 0 END) AS bits_0,
-    list(p.values_0) AS values_0,
-    list(p.periods) AS periods
-  FROM placed AS p
+    list(values_0) FILTER (WHERE periods IS NOT NULL) AS values_0,
+    list(periods) FILTER (WHERE periods IS NOT NULL) AS periods
+  FROM (SELECT * FROM placed ORDER BY gid) AS p
   GROUP BY gid
 ),
 -- With their keys and histories

@@ -435,9 +435,9 @@ histories AS (
   SELECT
     gid,
     BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST(slot AS INT)) ELSE 0 END) AS bits_0,
-    sort_array(collect_list(named_struct('place', p.periods, 'value', p.values_0)), false).value AS values_0,
-    sort_array(collect_list(named_struct('place', p.periods, 'value', p.ones)), false).value AS ones,
-    sort_array(collect_list(named_struct('place', p.periods, 'value', p.periods)), false).value AS periods
+    sort_array(collect_list(named_struct('place', periods, 'value', values_0)) FILTER (WHERE periods IS NOT NULL), false).value AS values_0,
+    sort_array(collect_list(named_struct('place', periods, 'value', ones)) FILTER (WHERE periods IS NOT NULL), false).value AS ones,
+    sort_array(collect_list(named_struct('place', periods, 'value', periods)) FILTER (WHERE periods IS NOT NULL), false).value AS periods
   FROM placed AS p
   GROUP BY gid
 ),

@@ -73,11 +73,14 @@ final class DayScan {
     layout.distincts().forEach(count -> by.add(count.value().column()));
     Select scan =
         Select.from(
-                with.step(
-                    "_accrete_inputs",
-                    "What the keys and the aggregates take from each row",
-                    inputs))
-            .by(by);
+            with.step(
+                "_accrete_inputs", "What the keys and the aggregates take from each row", inputs));
+    // A constant costs less than a key. Without any key, a day with no rows would give one.
+    if (by.size() > 1 && !days.isEmpty() && days.first().equals(days.last())) {
+      scan.column(dialect.date(days.first()), "day").by(by.subList(1, by.size()));
+    } else {
+      scan.by(by);
+    }
     partials.forEach(
         partial -> scan.column(dialect.cast(partial.daily(), partial.type()), partial.name()));
     String hash = layout.rows().hash(hashed);

@@ -199,6 +199,16 @@ public abstract class EngineConformance {
             OptionalInt.of(5),
             OptionalInt.empty(),
             Optional.of("6d")));
+    // Without a distinct count, a lone snapshot's windows and arrays come from one aggregate.
+    world.define(
+        new PlainCumulative(
+            "newest",
+            Measures.daily(List.of(PlainMetric.TOTAL), "7d"),
+            List.of("user_id"),
+            List.of(),
+            OptionalInt.of(3),
+            OptionalInt.of(1),
+            Optional.empty()));
     build(project, world, LAST.minusDays(1));
     assertThat(build(project, world, LAST).models().get(0).daysRead()).isEqualTo(1);
 

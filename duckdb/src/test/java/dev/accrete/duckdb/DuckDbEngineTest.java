@@ -146,7 +146,7 @@ class DuckDbEngineTest {
                   engine,
                   "SELECT max(count), bool_or(compression = 'RLE')"
                       + storage.replace("d.t", "d.u")))
-          .containsExactly("30720|false");
+          .containsExactly("61440|false");
     }
   }
 

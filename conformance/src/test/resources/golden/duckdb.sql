@@ -434,8 +434,7 @@ histories AS (
   SELECT
     gid,
     BIT_OR(CASE WHEN slot BETWEEN 0 AND 62 THEN (CAST(CAST(1 AS BIGINT) AS BIGINT) << CAST(slot AS BIGINT)) ELSE 0 END) AS bits_0,
-    list(values_0) FILTER (WHERE periods IS NOT NULL) AS values_0,
-    list(periods) FILTER (WHERE periods IS NOT NULL) AS periods
+    list_select(list(values_0) FILTER (WHERE periods IS NOT NULL), list_grade_up(list(periods) FILTER (WHERE periods IS NOT NULL), 'DESC')) AS values_0
   FROM (SELECT * FROM placed ORDER BY gid) AS p
   GROUP BY gid
 ),
@@ -445,8 +444,7 @@ entities AS (
     c.*,
     (CASE WHEN c.gid < 0 THEN CAST(-1 - c.gid AS BIGINT) ELSE g.key_1 END) AS key_1,
     COALESCE(h.bits_0, 0) AS bits_0,
-    h.values_0,
-    h.periods
+    h.values_0
   FROM present AS c
   LEFT JOIN "_accrete"."activity__1_groups" AS g ON g.gid = c.gid
   LEFT JOIN histories AS h ON h.gid = c.gid
@@ -475,24 +473,24 @@ arrays AS (
       bits_0 & 65536 <> 0,
       bits_0 & 131072 <> 0] AS BIGINT[]) AS activity,
     [
-      CASE WHEN bits_0 & 1 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19794)] END,
-      CASE WHEN bits_0 & 2 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19793)] END,
-      CASE WHEN bits_0 & 4 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19792)] END,
-      CASE WHEN bits_0 & 8 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19791)] END,
-      CASE WHEN bits_0 & 16 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19790)] END,
-      CASE WHEN bits_0 & 32 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19789)] END,
-      CASE WHEN bits_0 & 64 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19788)] END,
-      CASE WHEN bits_0 & 128 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19787)] END,
-      CASE WHEN bits_0 & 256 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19786)] END,
-      CASE WHEN bits_0 & 512 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19785)] END,
-      CASE WHEN bits_0 & 1024 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19784)] END,
-      CASE WHEN bits_0 & 2048 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19783)] END,
-      CASE WHEN bits_0 & 4096 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19782)] END,
-      CASE WHEN bits_0 & 8192 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19781)] END,
-      CASE WHEN bits_0 & 16384 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19780)] END,
-      CASE WHEN bits_0 & 32768 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19779)] END,
-      CASE WHEN bits_0 & 65536 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19778)] END,
-      CASE WHEN bits_0 & 131072 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[list_position(periods, 19777)] END] AS array_0
+      CASE WHEN bits_0 & 1 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 1)] END,
+      CASE WHEN bits_0 & 2 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 3)] END,
+      CASE WHEN bits_0 & 4 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 7)] END,
+      CASE WHEN bits_0 & 8 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 15)] END,
+      CASE WHEN bits_0 & 16 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 31)] END,
+      CASE WHEN bits_0 & 32 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 63)] END,
+      CASE WHEN bits_0 & 64 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 127)] END,
+      CASE WHEN bits_0 & 128 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 255)] END,
+      CASE WHEN bits_0 & 256 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 511)] END,
+      CASE WHEN bits_0 & 512 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 1023)] END,
+      CASE WHEN bits_0 & 1024 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 2047)] END,
+      CASE WHEN bits_0 & 2048 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 4095)] END,
+      CASE WHEN bits_0 & 4096 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 8191)] END,
+      CASE WHEN bits_0 & 8192 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 16383)] END,
+      CASE WHEN bits_0 & 16384 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 32767)] END,
+      CASE WHEN bits_0 & 32768 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 65535)] END,
+      CASE WHEN bits_0 & 65536 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 131071)] END,
+      CASE WHEN bits_0 & 131072 = 0 THEN CAST('0' AS BIGINT) ELSE values_0[bit_count(bits_0 & 262143)] END] AS array_0
   FROM entities
 ),
 -- The totals with their entity's arrays

@@ -29,18 +29,16 @@ public final class SpreadArrays {
     Select gathered =
         Select.from("(" + rows + ") AS t")
             .column("MIN(place)", "lowest")
-            .column(Long.toString(1L << 1 | 1L << 3 | 1L << 60), "bits")
             .column(dialect.gather("place", "place"), "places")
             .column(dialect.gather("v", "place"), "items");
     Typed fill = new Typed("-1", dialect.type(TypeKind.INTEGER));
-    String some = dialect.spread(new Sparse("a.places", "a.items", "a.bits", NEWEST, 5), fill);
+    String some = dialect.spread(new Sparse("a.places", "a.items", NEWEST, 5), fill);
     return Select.from("(" + gathered + ") AS a")
         .join("LEFT JOIN (" + gathered + ") AS b ON b.lowest = a.lowest + 1")
         .column(some, "whole")
         .column(dialect.slice(some, "1", "3"), "part")
-        .column(
-            dialect.spread(new Sparse("a.places", "a.items", "a.bits", NEWEST, 70), fill), "longer")
-        .column(dialect.spread(new Sparse("b.places", "b.items", "0", NEWEST, 5), fill), "unfilled")
+        .column(dialect.spread(new Sparse("a.places", "a.items", NEWEST, 70), fill), "longer")
+        .column(dialect.spread(new Sparse("b.places", "b.items", NEWEST, 5), fill), "unfilled")
         .column(extended(dialect, "a", fill), "extended")
         .column(extended(dialect, "b", fill), "started")
         .toString();
@@ -52,7 +50,6 @@ public final class SpreadArrays {
         new Sparse(
             dialect.regather(places, places, 17, "21"),
             dialect.regather(group + ".items", places, 17, "7"),
-            "0",
             NEWEST + 1,
             70),
         fill);

@@ -42,6 +42,27 @@ class LossTest extends SmallShop {
   }
 
   @Test
+  void aCountThatLacksLostDaysTakesNothingFromAnOlderAverage() {
+    project.write("sources/e.yml", FLEETING);
+    project.delete("views/v.yml");
+    project.write("cumulative/c.yml", "base_table: e\nkey: user_id\nmetrics: m.*\nwindows: 4d\n");
+    metrics("mean", "AVG(amount)");
+    run();
+    project.delete("data/1.csv");
+    metrics("mean", "AVG(amount)", "known", "COUNT(amount)");
+    run();
+    for (int day = 4; day <= 6; day++) {
+      project.write("data/" + day + ".csv", HEADER + "2024-03-0" + day + ",DE,Kiel,2,1,a\n");
+      run();
+    }
+    assertThat(
+            project.lines(
+                "SELECT day(snapshot_date), mean_4d, known_4d, known_array FROM {{c}} WHERE user_id = 1 AND snapshot_date > '2024-03-03'"))
+        .containsExactly(
+            "4|6.0|NULL|[0, 1, 0, 0]", "5|6.0|NULL|[0, 0, 1, 0, 0]", "6|6.0|1|[0, 0, 0, 1, 0, 0]");
+  }
+
+  @Test
   void aMedianIsNotGivenUpForOtherPeriodsUnasked() {
     project.write("sources/e.yml", SOURCE + "retention: 9d\n");
     project.write("data/4.csv", HEADER + "2024-03-17,DE,Bonn,1,1,a\n");

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cumulative table that grows day by day, from what is stored for each entity. */
 class StandingsTest {
@@ -99,7 +100,55 @@ class StandingsTest {
         .containsExactlyInAnyOrder("7|5|[5, 0, " + second + "]", "8|1|[1]");
     assertThat(project.lines("SELECT values_0 FROM _accrete.c__1_standings WHERE key_1 = 7"))
         .as("no period that has left the arrays is kept")
-        .containsExactly("[" + second + ", 5]");
+        .containsExactly("[5, " + second + "]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 2024-03-02", "2, 2024-03-05"})
+  void aDayThatLeavesAWindowWithinTheArraysRewritesNoRow(int arrayLength, LocalDate rewritten) {
+    events("(0, 7, 5), (1, 7, 2), (4, 8, 1)", "id");
+    windows("3d", "array_length: " + arrayLength + "\n");
+    for (int day = 0; day <= 4; day++) {
+      project.run(FIRST.plusDays(day));
+    }
+    assertThat(
+            project.lines(
+                "SELECT day(snapshot_date), days_active_3d, total_3d FROM {{c}} WHERE id = 7"))
+        .containsExactly("1|1|5", "2|2|7", "3|2|7", "4|1|2", "5|0|NULL");
+    assertThat(project.lines("SELECT period FROM _accrete.c__1_standings WHERE key_1 = 7"))
+        .containsExactly(Long.toString(rewritten.toEpochDay()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0 1 2 3 4 5", "0 1 2 5", "2 3 5", "1 2 4 5", "5"})
+  void shortWindowsAreTheSameHoweverTheDaysAreSplitIntoRuns(String runs) {
+    project.write(
+        "metrics/m.yml",
+        """
+        metrics:
+          - {name: total, sql: SUM(amount)}
+          - {name: known, sql: COUNT(amount)}
+          - {name: mean, sql: AVG(amount)}
+          - {name: doubled, sql: 2 * SUM(amount)}
+          - {name: padded, sql: SUM(amount), default: 9}
+        """);
+    events("(0, 7, 6), (1, 7, 4), (1, 7, -4), (2, 7, NULL), (4, 7, NULL), (5, 7, 3)", "id");
+    project.write(
+        "cumulative/c.yml",
+        "base_table: e\nkey: id\nmetrics: [doubled, padded, mean, total, known]\nwindows: [3d, wtd]\n");
+    for (String day : runs.split(" ", -1)) {
+      project.run(FIRST.plusDays(Integer.parseInt(day)));
+    }
+    assertThat(
+            project.lines(
+                "SELECT day(snapshot_date), days_active_3d, total_3d, known_3d, mean_3d, doubled_3d, padded_3d, days_active_wtd, total_wtd FROM {{c}}"))
+        .containsExactly(
+            "1|1|6|1|6.0|12|6|1|6",
+            "2|2|6|3|2.0|12|6|2|6",
+            "3|3|6|3|2.0|12|6|3|6",
+            "4|2|0|2|0.0|0|0|0|NULL",
+            "5|2|NULL|0|NULL|NULL|9|1|NULL",
+            "6|2|3|1|3.0|6|3|2|3");
   }
 
   @Test
@@ -140,8 +189,12 @@ class StandingsTest {
   }
 
   private void table(String options) {
+    windows("all_time", options);
+  }
+
+  private void windows(String windows, String options) {
     project.write(
         "cumulative/c.yml",
-        "base_table: e\nkey: id\nmetrics: total\nwindows: all_time\n" + options);
+        "base_table: e\nkey: id\nmetrics: total\nwindows: " + windows + "\n" + options);
   }
 }

@@ -10,17 +10,14 @@ import dev.accrete.rollup.Slots;
 import dev.accrete.rollup.Span;
 import dev.accrete.rollup.Store;
 import dev.accrete.sql.Column;
-import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.Conditions;
 import dev.accrete.sql.DateSql;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
-import dev.accrete.sql.Sparse;
-import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.With;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
 
 /**
  * Gives entities their keys, and the bits and lists of their active periods within {@code whole}.
@@ -34,56 +31,36 @@ record ActivePeriods(
     Span whole,
     Past past,
     ActivityBits bits,
-    List<Column> lists) {
-  static final String PERIODS = "periods";
-  static final String ONES = "ones";
-
+    Lists lists) {
   private static final String SLOT = "slot";
-
-  /** The lists that arrays of some length are spread from. */
-  static List<Column> lists(Dialect dialect, List<Measure> arrays, int length) {
-    ColumnType integers = dialect.arrayOf(dialect.type(TypeKind.INTEGER));
-    List<Column> lists = new ArrayList<>();
-    for (int i = 0; i < arrays.size(); i++) {
-      lists.add(new Column(values(i), dialect.arrayOf(arrays.get(i).type())));
-    }
-    if (length > Sparse.BITS || dialect.bitsAsArray(ActivityBits.FIRST, 1).isEmpty()) {
-      lists.add(new Column(ONES, integers));
-    }
-    if (!lists.isEmpty()) {
-      lists.add(new Column(PERIODS, integers));
-    }
-    return lists;
-  }
-
-  static String values(int array) {
-    return "values_" + array;
-  }
 
   /** For the entities of a relation, from the state of those periods. */
   Select join(With with, String entities) {
     with.step("histories", "Each entity's recent periods", query());
     Select joined = withHistories(entities);
     bits.columns().forEach(word -> joined.column("COALESCE(h." + word + ", 0)", word));
-    lists.forEach(list -> joined.column("h." + list.name()));
+    lists.columns().forEach(list -> joined.column("h." + list.name()));
     return joined;
   }
 
   /** For every entity, with its totals in the one period of {@code span}. */
   Select withTotals(With with, Slots slots, Span span, Opening opening) {
     Cells cells = new Cells(store, slots);
-    if (opening != Opening.DAYS
-        || !store.layout().distincts().isEmpty()
-        || !measures.followFromADay(arrays, past)) {
+    if (opening != Opening.DAYS || !measures.followFromADay(arrays, past)) {
       return join(
-          with, with.step("windows", "Each entity's windows", cells.totals(with, span, opening)));
+          with,
+          with.step(
+              "windows",
+              "Each entity's windows",
+              cells.totals(with, span, opening.relation(store))));
     }
     // Both come from the same rows then, and one aggregate is much faster than two and a join.
-    String recent = "CASE WHEN " + Conditions.onDays(dialect(), "d.day", whole.days()) + " THEN ";
+    List<String> recent = List.of(Conditions.onDays(dialect(), "d.day", whole.days()));
     String period = new DateSql(dialect()).index(whole.periods(), "d.day");
-    Select days = store.daysClustered().column(recent + slot(period) + " END", SLOT);
-    lists.forEach(
-        list -> days.column(recent + element(list, period, measures::ofDay) + " END", list.name()));
+    Select days = store.daysClustered().column(Conditions.when(recent, slot(period)), SLOT);
+    listed()
+        .forEach(
+            list -> days.column(Conditions.when(recent, lists.ofDay(list, period)), list.name()));
     return named(
         with.step(
             "windows",
@@ -98,17 +75,22 @@ record ActivePeriods(
    */
   Select extend(With with, String totals, Slots slots, Span span, Select stored) {
     stored.column("gid, period").column(ActivityBits.FIRST);
-    lists.forEach(list -> stored.column(list.name()));
+    lists.columns().forEach(list -> stored.column(list.name()));
     with.step("histories", "Their recent periods so far", stored);
     String active = "c." + slots.rows(slots.period()) + " > 0";
     String moved = bits.after("h." + ActivityBits.FIRST, "(c.period - h.period)");
     Select entities =
         withHistories(totals)
             .column(moved + " + CASE WHEN " + active + " THEN 1 ELSE 0 END", ActivityBits.FIRST);
-    for (Column list : lists) {
+    for (Column list : lists.columns()) {
       String before = "h." + list.name();
+      String value = lists.ofCell(list, slots, span);
       String longer =
-          dialect().regather(before, "h." + PERIODS, whole.first(), ofCell(list, slots, span));
+          lists
+              .byBits()
+              .map(byBits -> byBits.prepend(value, before, moved, size()))
+              .orElseGet(
+                  () -> dialect().regather(before, "h." + Lists.PERIODS, whole.first(), value));
       entities.column(
           "CASE WHEN " + active + " THEN " + longer + " ELSE " + before + " END", list.name());
     }
@@ -130,17 +112,17 @@ record ActivePeriods(
   private String query() {
     Slots slots = new Slots(dialect(), whole.periods());
     slots.rows(slots.period());
-    arrays.forEach(measure -> measures.require(slots, measure));
+    lists.require(slots);
     With with = new With(dialect());
     Cells cells = new Cells(store, slots);
     String totals =
         with.step(
-            "active", "Each entity's active periods", cells.totals(with, whole, Opening.DAYS));
+            "active", "Each entity's active periods", cells.totals(with, whole, Optional.empty()));
     Select values =
         Select.from(cells.cells(with, totals, whole, List.of()) + " AS c")
             .column("c.gid")
             .column(slot("c.period"), SLOT);
-    lists.forEach(list -> values.column(ofCell(list, slots, whole), list.name()));
+    listed().forEach(list -> values.column(lists.ofCell(list, slots, whole), list.name()));
     String placed =
         with.step(
             "placed",
@@ -155,7 +137,10 @@ record ActivePeriods(
     for (int word = 0; word < words.size(); word++) {
       byEntity.column(bits.gather(word, SLOT), words.get(word));
     }
-    lists.forEach(list -> byEntity.column(dialect().gather(list.name(), PERIODS), list.name()));
+    lists
+        .columns()
+        .forEach(
+            list -> byEntity.column(dialect().gather(list.name(), Lists.PERIODS), list.name()));
     return byEntity;
   }
 
@@ -163,21 +148,17 @@ record ActivePeriods(
     return whole.last() + " - " + period;
   }
 
-  private String ofCell(Column list, Slots slots, Span span) {
-    return element(list, "c.period", array -> measures.value(array, slots, span, past));
+  /** The lists, and the periods that put them in order even where they are no list themselves. */
+  private List<Column> listed() {
+    List<Column> listed = new ArrayList<>(lists.columns());
+    if (!listed.isEmpty() && lists.byBits().isPresent()) {
+      listed.add(store.integer(Lists.PERIODS));
+    }
+    return listed;
   }
 
-  /** What a list holds for an active period. */
-  private String element(Column list, String period, Function<Measure, String> value) {
-    return switch (list.name()) {
-      case PERIODS -> period;
-      case ONES -> new DateSql(dialect()).integer("1");
-      default -> {
-        // The metrics' lists come first.
-        Measure array = arrays.get(lists.indexOf(list));
-        yield dialect().cast("COALESCE(" + value.apply(array) + ", 0)", array.type());
-      }
-    };
+  private int size() {
+    return Math.toIntExact(whole.last() - whole.first()) + 1;
   }
 
   private Dialect dialect() {

@@ -1,8 +1,8 @@
 package dev.accrete.cumulative;
 
+import dev.accrete.sql.BitArrays;
 import dev.accrete.sql.DateSql;
 import dev.accrete.sql.Dialect;
-import dev.accrete.sql.Sparse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,7 +15,7 @@ record ActivityBits(Dialect dialect, int words) {
   /** The word of the newest periods. */
   static final String FIRST = column(0);
 
-  private static final int WORD = Sparse.BITS;
+  private static final int WORD = BitArrays.BITS;
 
   /** As many words as the snapshots of a span read, of a history of {@code size} periods. */
   static ActivityBits of(Dialect dialect, long periodsInSpan, int size) {

@@ -14,16 +14,18 @@ import dev.accrete.rollup.Grouping;
 import dev.accrete.rollup.Handover;
 import dev.accrete.rollup.Layout;
 import dev.accrete.rollup.Measure;
+import dev.accrete.rollup.Opening;
 import dev.accrete.rollup.Past;
 import dev.accrete.rollup.RollupUpkeep;
+import dev.accrete.rollup.Slots;
 import dev.accrete.rollup.Span;
 import dev.accrete.rollup.Store;
+import dev.accrete.sql.BitArrays;
 import dev.accrete.sql.Column;
 import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.DateSql;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
-import dev.accrete.sql.Sparse;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
 import dev.accrete.sql.With;
@@ -147,13 +149,8 @@ public final class CumulativeUpkeep extends RollupUpkeep {
   }
 
   private String activeDays(Window window) {
-    ColumnType integer = dialect.type(TypeKind.INTEGER);
     return "COALESCE(c."
-        + slots()
-            .add(
-                new Partial("active", "days", integer, Partial.Merge.EXACT_SUM, List.of(), ""),
-                window,
-                dates.integer("1"))
+        + slots().add(ShortWindows.activeDays(dialect), window, dates.integer("1"))
         + ", 0)";
   }
 
@@ -161,18 +158,33 @@ public final class CumulativeUpkeep extends RollupUpkeep {
   protected Handover handover(Store store, Span span, Past past) {
     Histories histories = histories(store, span, past);
     return span.isSingle()
-        ? new Standings(store, slots(), span, histories, histories.uncut(firstActive))
+        ? new Snapshot(standings(store, past), span, histories, histories.uncut(firstActive))
         : super.handover(store, span, past);
   }
 
   @Override
+  protected Optional<String> stored(Store store, Opening opening, Span span, Past past) {
+    return opening == Opening.STANDINGS
+        ? Optional.of(standings(store, past).before(span))
+        : super.stored(store, opening, span, past);
+  }
+
+  @Override
   protected Optional<TableSpec> standings(Store store) {
-    return Optional.of(
-        Standings.spec(store, slots(), ActivePeriods.lists(dialect, arrays, longest())));
+    return Optional.of(standings(store, Past.NONE).spec());
+  }
+
+  private Standings standings(Store store, Past past) {
+    ShortWindows windows = ShortWindows.of(dialect, slots(), periods().grain(), longest());
+    Lists lists = new Lists(dialect, measures(), arrays, longest(), windows.listed(), past);
+    Slots stored = slots().without(windows.slots());
+    lists.require(stored);
+    return new Standings(store, stored, lists, windows);
   }
 
   private Histories histories(Store store, Span span, Past past) {
-    return new Histories(store, measures(), arrays, longest(), span, past);
+    Lists standing = standings(store, past).lists();
+    return new Histories(store, measures(), arrays, longest(), standing, span, past);
   }
 
   private int longest() {
@@ -244,7 +256,7 @@ public final class CumulativeUpkeep extends RollupUpkeep {
         };
     rows.column(slice.apply(Histories.ACTIVITY), "activity_array");
     rows.column(
-        length >= Sparse.BITS ? bits : "(" + bits + " & " + ((1L << length) - 1) + ")",
+        length >= BitArrays.BITS ? bits : "(" + bits + " & " + ((1L << length) - 1) + ")",
         "activity_bits");
     for (MetricUse use : table.metrics()) {
       List<Measure> columns = measures().of(use);

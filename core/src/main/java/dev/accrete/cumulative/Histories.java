@@ -5,7 +5,6 @@ import dev.accrete.rollup.Measures;
 import dev.accrete.rollup.Past;
 import dev.accrete.rollup.Span;
 import dev.accrete.rollup.Store;
-import dev.accrete.sql.Column;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
 import dev.accrete.sql.Sparse;
@@ -31,11 +30,20 @@ final class Histories {
   private final Span span;
   private final Past past;
   private final int length;
-  private final List<Column> lists;
+  private final Lists lists;
 
-  /** {@code longest} is the table's array length. */
+  /**
+   * @param longest the table's array length
+   * @param standing the lists that the standings keep, which a span of one period has too
+   */
   Histories(
-      Store store, Measures measures, List<Measure> arrays, int longest, Span span, Past past) {
+      Store store,
+      Measures measures,
+      List<Measure> arrays,
+      int longest,
+      Lists standing,
+      Span span,
+      Past past) {
     this.store = store;
     this.dialect = store.dialect();
     this.measures = measures;
@@ -46,7 +54,8 @@ final class Histories {
     long existing =
         span.last() - past.firstDay().map(span.periods()::index).orElse(span.last() - 29) + 1;
     this.length = Math.toIntExact(Math.max(1, Math.min(longest, existing)));
-    this.lists = ActivePeriods.lists(dialect, arrays, span.isSingle() ? longest : size());
+    this.lists =
+        span.isSingle() ? standing : new Lists(dialect, measures, arrays, size(), List.of(), past);
   }
 
   /** The longest array that a snapshot of the span can have. */
@@ -94,12 +103,12 @@ final class Histories {
     Select rows = Select.from(entities).column("*");
     Typed idle = new Typed("0", dialect.type(TypeKind.INTEGER));
     rows.column(
-        dialect
-            .bitsAsArray(ActivityBits.FIRST, size())
-            .orElseGet(() -> spread(ActivePeriods.ONES, idle)),
+        Lists.byBits(dialect, size())
+            .map(byBits -> byBits.ones(ActivityBits.FIRST, size()))
+            .orElseGet(() -> spread(Lists.ONES, idle)),
         ACTIVITY);
     for (int i = 0; i < arrays.size(); i++) {
-      rows.column(spread(ActivePeriods.values(i), fills.get(i)), array(i));
+      rows.column(spread(Lists.values(i), fills.get(i)), array(i));
     }
     return with.step("arrays", "With their arrays", rows);
   }
@@ -118,15 +127,17 @@ final class Histories {
   }
 
   private String spread(String list, Typed fill) {
-    return dialect.spread(
-        new Sparse(ActivePeriods.PERIODS, list, ActivityBits.FIRST, span.last(), size()), fill);
+    return Lists.byBits(dialect, size())
+        .map(byBits -> byBits.spread(list, ActivityBits.FIRST, size(), fill))
+        .orElseGet(
+            () -> dialect.spread(new Sparse(Lists.PERIODS, list, span.last(), size()), fill));
   }
 
   static String array(int array) {
     return "array_" + array;
   }
 
-  List<Column> lists() {
+  Lists lists() {
     return lists;
   }
 }

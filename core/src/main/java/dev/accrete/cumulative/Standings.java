@@ -1,10 +1,8 @@
 package dev.accrete.cumulative;
 
 import dev.accrete.engine.TableSpec;
-import dev.accrete.engine.Write;
 import dev.accrete.rollup.Cells;
 import dev.accrete.rollup.Grouping;
-import dev.accrete.rollup.Handover;
 import dev.accrete.rollup.Opening;
 import dev.accrete.rollup.Slots;
 import dev.accrete.rollup.Span;
@@ -13,21 +11,18 @@ import dev.accrete.sql.Column;
 import dev.accrete.sql.DateSql;
 import dev.accrete.sql.Select;
 import dev.accrete.sql.TableName;
-import dev.accrete.sql.With;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Keeps all that an entity's snapshot is made from in one row, as of the period in which a day last
- * entered or left its windows. In the next period, most entities then pass through no join that
- * holds them and no aggregate. The span has one period, and the totals come with their histories.
+ * The table that keeps all that an entity's snapshot is made from in one row, as of the period in
+ * which it was last active or a day last left a window that is stored.
  *
- * @param uncut the condition under which an entity's arrays are used whole
+ * @param slots all but those of the short {@code windows}
  */
-record Standings(Store store, Slots slots, Span span, Histories histories, String uncut)
-    implements Handover {
-  static TableSpec spec(Store store, Slots slots, List<Column> lists) {
+record Standings(Store store, Slots slots, Lists lists, ShortWindows windows) {
+  TableSpec spec() {
     List<Column> columns = new ArrayList<>(List.of(store.integer("gid"), store.integer("period")));
     columns.addAll(slots.carriedColumns());
     List<Grouping.Key> keys = store.layout().grouping().keys();
@@ -35,83 +30,43 @@ record Standings(Store store, Slots slots, Span span, Histories histories, Strin
       columns.add(new Column(Grouping.column(i), keys.get(i).value().type()));
     }
     columns.add(store.integer(ActivityBits.FIRST));
-    columns.addAll(lists);
-    return TableSpec.internal(Opening.STANDINGS.table(store), columns, Optional.empty());
+    columns.addAll(lists.columns());
+    return TableSpec.internal(table(), columns, Optional.empty());
   }
 
-  @Override
-  public Select fresh(With with, Opening opening) {
-    if (opening != leaves()) {
-      return histories.active().withTotals(with, slots, span, opening);
-    }
-    String changed =
-        with.step(
-            "changed", "Their windows", new Cells(store, slots).changedTotals(with, span, opening));
-    return histories.active().extend(with, changed, slots, span, opening.among(store, changed));
+  TableName table() {
+    return Opening.STANDINGS.table(store);
   }
 
-  @Override
-  public String totals(With with, Opening opening, String fresh) {
-    String everyone = apart(fresh, List.of("*"));
-    if (opening == leaves()) {
-      Select others =
-          new Cells(store, slots)
-              .unchanged(stored())
-              .where("NOT EXISTS (SELECT 1 FROM " + fresh + " AS f WHERE f.gid = s.gid)");
-      everyone = withHistories(others) + "\nUNION ALL\n" + everyone;
-    }
-    return with.step("everyone", "All entities, those with whole arrays apart", everyone);
+  String relation() {
+    return store.dialect().table(table());
   }
 
-  // Each branch of a union leaves DuckDB partly filled row groups, which it has to write again.
-  @Override
-  public String totalsOnceStored(With with, Opening opening, String fresh) {
-    return opening == leaves()
-        ? with.step(
-            "everyone",
-            "All entities",
-            withHistories(new Cells(store, slots).upToDate(stored(), fresh)))
-        : totals(with, opening, fresh);
-  }
-
-  // DuckDB passes arrays on without a copy only where no row of a vector needs a slice.
-  private String apart(String fresh, List<String> columns) {
-    return Select.from(fresh).columns(columns).where(uncut)
-        + "\nUNION ALL\n"
-        + Select.from(fresh).columns(columns).where("NOT (" + uncut + ")");
-  }
-
-  private Select stored() {
-    return Select.from(store.dialect().table(table()) + " AS s")
+  /** The rows, as {@code s}, with their ids and a later period. */
+  Select in(long period) {
+    return Select.from(relation() + " AS s")
         .column("s.gid")
-        .column(new DateSql(store.dialect()).integer(Long.toString(span.last())), "period");
+        .column(new DateSql(store.dialect()).integer(Long.toString(period)), "period");
   }
 
-  private Select withHistories(Select stored) {
-    store.layout().grouping().columns().forEach(key -> stored.column("s." + key));
-    stored.column(
-        histories.bits().after("s." + ActivityBits.FIRST, "(" + span.last() + " - s.period)"),
+  /** Adds the keys of {@code s}, and its history as of a later period. */
+  Select withHistories(Select rows, long period) {
+    store.layout().grouping().columns().forEach(key -> rows.column("s." + key));
+    rows.column(
+        new ActivityBits(store.dialect(), 1)
+            .after("s." + ActivityBits.FIRST, "(" + period + " - s.period)"),
         ActivityBits.FIRST);
-    histories.lists().forEach(list -> stored.column("s." + list.name()));
-    return stored;
+    lists.columns().forEach(list -> rows.column("s." + list.name()));
+    return rows;
   }
 
-  @Override
-  public List<Write> writes(Opening opening, String fresh, long period) {
-    TableSpec spec = spec(store, slots, histories.lists());
-    String rows = apart(fresh, spec.columns().stream().map(Column::name).toList());
-    // A build of ledger format 1 was started without the table.
-    return opening == leaves()
-        ? List.of(new Write.ReplaceKeys(table(), List.of("gid"), fresh, rows))
-        : List.of(new Write.Create(spec), new Write.Replace(table(), "TRUE", rows));
-  }
-
-  @Override
-  public Opening leaves() {
-    return Opening.STANDINGS;
-  }
-
-  private TableName table() {
-    return leaves().table(store);
+  /** A relation with all carried slots, those of the short windows too, as a span opens. */
+  String before(Span span) {
+    if (windows.slots().isEmpty()) {
+      return relation();
+    }
+    long period = span.first() - 1;
+    Select rows = withHistories(new Cells(store, slots).unchanged(in(period)), period);
+    return "(" + windows.on(span.end(period), "(" + rows + ") AS moved", lists) + ") AS stored";
   }
 }

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  */
 public final class Ledger {
   /** The version of the ledger's entries and of the state tables. */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
 
   private static final String SELF = "accrete";
 

@@ -23,6 +23,11 @@ public sealed interface Aggregate permits Aggregate.Merged, Rescan {
     /** Its value, given the partials' columns, all of which are NULL over no rows. */
     String finish(Dialect dialect, Function<Partial, String> column);
 
+    /** Whether its value is that of a partial, if NULL is taken for 0 in both. */
+    default boolean equalsOrZero(Partial partial) {
+      return false;
+    }
+
     @Override
     default List<RowValue> inputs() {
       return partials().stream().flatMap(partial -> partial.inputs().stream()).distinct().toList();

@@ -23,6 +23,11 @@ record Count(Partial count, ColumnType type) implements Aggregate.Merged {
   }
 
   @Override
+  public boolean equalsOrZero(Partial partial) {
+    return partial.name().equals(count.name());
+  }
+
+  @Override
   public String finish(Dialect dialect, Function<Partial, String> column) {
     return dialect.cast("COALESCE(" + column.apply(count) + ", 0)", type);
   }

@@ -35,6 +35,18 @@ public record Formula(Metric metric, List<Part> parts) {
     return calls;
   }
 
+  /** Whether the metric is one aggregate call, with no type, default or text around it. */
+  public boolean isOneCall() {
+    List<Part> written =
+        parts.stream()
+            .filter(part -> !(part instanceof Text text && text.sql().isBlank()))
+            .toList();
+    return metric.type().isEmpty()
+        && metric.fallback().isEmpty()
+        && written.size() == 1
+        && written.get(0) instanceof Aggregated;
+  }
+
   /** This metric and all that it reaches through MEASURE. */
   public List<Metric> metrics() {
     List<Metric> metrics = new ArrayList<>(List.of(metric));

@@ -29,6 +29,11 @@ record Sum(Partial sum, Partial count) implements Aggregate.Merged {
   }
 
   @Override
+  public boolean equalsOrZero(Partial partial) {
+    return partial.name().equals(sum.name());
+  }
+
+  @Override
   public String finish(Dialect dialect, Function<Partial, String> column) {
     return "(CASE WHEN " + column.apply(count) + " > 0 THEN " + column.apply(sum) + " END)";
   }

@@ -10,9 +10,15 @@ import dev.accrete.sql.With;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** Works out every group's totals, and stores the windows anew. */
-record Carry(Store store, Slots slots, Span span) implements Handover {
+/**
+ * Works out every group's totals, and stores the windows anew.
+ *
+ * @param stored gives the relation of the windows that an opening starts from
+ */
+record Carry(Store store, Slots slots, Span span, Function<Opening, Optional<String>> stored)
+    implements Handover {
   static Optional<TableSpec> spec(Store store, Slots slots) {
     List<Column> columns = new ArrayList<>(List.of(store.integer("gid")));
     columns.addAll(slots.carriedColumns());
@@ -23,7 +29,7 @@ record Carry(Store store, Slots slots, Span span) implements Handover {
 
   @Override
   public Select fresh(With with, Opening opening) {
-    return new Cells(store, slots).totals(with, span, opening);
+    return new Cells(store, slots).totals(with, span, stored.apply(opening));
   }
 
   @Override

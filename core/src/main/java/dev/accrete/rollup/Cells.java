@@ -8,6 +8,7 @@ import dev.accrete.sql.With;
 import dev.accrete.time.Grain;
 import dev.accrete.time.Window;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -26,9 +27,11 @@ public final class Cells {
   /**
    * The slots of each group in the periods in which something changes for it, with the number of
    * the next such period.
+   *
+   * @param stored the relation of the windows at the end of the period before, if there is one
    */
-  public Select totals(With with, Span span, Opening opening) {
-    return totals(with, span, new Events(store, slots, span, opening).steps(with));
+  public Select totals(With with, Span span, Optional<String> stored) {
+    return totals(with, span, new Events(store, slots, span, stored).steps(with));
   }
 
   /**
@@ -36,12 +39,12 @@ public final class Cells {
    * the columns that {@code days} has can be added to it.
    */
   public Select totalsOfDays(With with, Span span, Select days) {
-    return totals(with, span, new Events(store, slots, span, Opening.DAYS).ofDays(with, days));
+    return totals(with, span, new Events(store, slots, span, Optional.empty()).ofDays(with, days));
   }
 
   /** The totals of one period, of just the groups whose stored windows do not hold for it. */
-  public Select changedTotals(With with, Span span, Opening opening) {
-    return totals(with, span, new Events(store, slots, span, opening).ofChanged(with));
+  public Select changedTotals(With with, Span span, String stored) {
+    return totals(with, span, new Events(store, slots, span, Optional.of(stored)).ofChanged(with));
   }
 
   /**

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -32,18 +33,19 @@ final class Events {
   private final DateSql dates;
   private final Slots slots;
   private final Span span;
-  private final Opening opening;
+  private final Optional<String> stored;
   private final boolean carried;
   private final List<String> branches = new ArrayList<>();
 
-  Events(Store store, Slots slots, Span span, Opening opening) {
+  /** {@code stored} is the relation of the windows at the end of the period before, if any. */
+  Events(Store store, Slots slots, Span span, Optional<String> stored) {
     this.store = store;
     this.dialect = store.dialect();
     this.dates = new DateSql(dialect);
     this.slots = slots;
     this.span = span;
-    this.opening = opening;
-    this.carried = opening != Opening.DAYS;
+    this.stored = stored;
+    this.carried = stored.isPresent();
   }
 
   /** Adds the steps, and returns the name of the last. */
@@ -66,7 +68,7 @@ final class Events {
     fromState(with);
     String news = union(with, "news", ALL);
     branches.add(Select.from(news).toString());
-    fromBefore(opening.among(store, news));
+    fromBefore(Opening.among(stored.orElseThrow(), news));
     return union(with, "events", "With what just those groups had before");
   }
 
@@ -95,13 +97,13 @@ final class Events {
   }
 
   private Select stored() {
-    return Select.from(store.sql(opening.table(store)));
+    return Select.from(stored.orElseThrow());
   }
 
-  private void fromBefore(Select stored) {
+  private void fromBefore(Select before) {
     branch(
         "the windows at the end of the period before",
-        stored,
+        before,
         "gid",
         dates.integer(Long.toString(span.first())),
         slots.carried().stream().filter(slot -> !spreads(slot)).toList(),
@@ -149,7 +151,7 @@ final class Events {
         store.gid(),
         span.periodOf(dates, "d.day"),
         of,
-        slot -> when(since(slot, days), slot.value()));
+        slot -> Conditions.when(since(slot, days), slot.value()));
   }
 
   private List<String> since(Slot slot, DaySet read) {
@@ -189,7 +191,7 @@ final class Events {
                       + " OR "
                       + dates.exit(window, "d.previous")
                       + " <= d.day)");
-          return when(conditions, slot.value());
+          return Conditions.when(conditions, slot.value());
         });
     for (Slot slot : of) {
       Window window = slot.window();
@@ -288,12 +290,6 @@ final class Events {
   private static Map<Window, List<Slot>> byWindow(List<Slot> of) {
     return of.stream()
         .collect(Collectors.groupingBy(Slot::window, LinkedHashMap::new, Collectors.toList()));
-  }
-
-  private static String when(List<String> conditions, String value) {
-    return conditions.isEmpty()
-        ? value
-        : "CASE WHEN " + Conditions.all(conditions) + " THEN " + value + " END";
   }
 
   private String on(String column, DaySet days) {

@@ -3,6 +3,7 @@ package dev.accrete.rollup;
 import dev.accrete.metric.Aggregate;
 import dev.accrete.metric.BoundMetrics;
 import dev.accrete.metric.DistinctCount;
+import dev.accrete.metric.Partial;
 import dev.accrete.metric.Rescan;
 import dev.accrete.metric.RowValue;
 import dev.accrete.model.Kept;
@@ -30,12 +31,14 @@ public final class Measures {
   private final BoundMetrics metrics;
   private final Periods periods;
   private final Window period;
+  private final boolean countsDistinctly;
 
   Measures(Layout layout, BoundMetrics metrics, Periods periods) {
     this.dialect = layout.dialect();
     this.metrics = metrics;
     this.periods = periods;
     this.period = new Window.ToDate(periods);
+    this.countsDistinctly = !layout.distincts().isEmpty();
   }
 
   /** The columns of a metric: its first, and then one for each further window. */
@@ -136,16 +139,31 @@ public final class Measures {
         : dialect.cast("NULL", measure.type());
   }
 
-  /** Whether each period is a day whose partials alone give these columns, by {@link #ofDay}. */
+  /**
+   * Whether each period is a day whose partials alone give all slots, and these columns by {@link
+   * #ofDay}.
+   */
   public boolean followFromADay(List<Measure> columns, Past past) {
     return periods.grain() == Grain.DAY
+        && !countsDistinctly
         && columns.stream()
             .flatMap(column -> metrics.aggregates(column.metric()).stream())
+            .allMatch(aggregate -> isMergedOnAllDays(aggregate, past));
+  }
+
+  /** Whether a column is an exact partial and nothing more, if NULL is taken for 0 in both. */
+  public boolean isJust(Measure column, Partial partial, Past past) {
+    return metrics.formula(column.metric()).isOneCall()
+        && metrics.aggregates(column.metric()).stream()
             .allMatch(
                 aggregate ->
-                    aggregate instanceof Aggregate.Merged
-                        && !(aggregate instanceof DistinctCount)
-                        && past.unknownThrough(aggregate.key()).equals(DayRange.MIN));
+                    isMergedOnAllDays(aggregate, past)
+                        && ((Aggregate.Merged) aggregate).equalsOrZero(partial));
+  }
+
+  private static boolean isMergedOnAllDays(Aggregate aggregate, Past past) {
+    return aggregate instanceof Aggregate.Merged
+        && past.unknownThrough(aggregate.key()).equals(DayRange.MIN);
   }
 
   /** A column's value on a row {@code d} of the days' partials. */

@@ -4,6 +4,7 @@ import dev.accrete.ledger.Build;
 import dev.accrete.sql.Select;
 import dev.accrete.sql.TableName;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** Where a span's running slots start from. */
@@ -27,9 +28,17 @@ public enum Opening {
     return day(build).filter(span.firstDay().minusDays(1)::equals).isEmpty() ? DAYS : stored(build);
   }
 
-  /** Which table has the windows of that {@link #day}. */
+  /**
+   * Which table has the windows of that {@link #day}; {@link #DAYS} if it is of an older format.
+   */
   static Opening stored(Build build) {
-    return build.mark(TABLE).map(Opening::valueOf).orElse(CARRY);
+    String mark = build.mark(TABLE).orElse(CARRY.mark());
+    return Arrays.stream(values()).filter(one -> one.mark().equals(mark)).findAny().orElse(DAYS);
+  }
+
+  // The standings of ledger format 2 have other columns, and lists in no order.
+  private String mark() {
+    return this == STANDINGS ? "STANDINGS_3" : name();
   }
 
   static void forget(Build build) {
@@ -40,14 +49,18 @@ public enum Opening {
   /** Notes that this table holds the windows at the end of a day. */
   void note(Build build, LocalDate day) {
     build.mark(THROUGH, day);
-    build.mark(TABLE, name());
+    build.mark(TABLE, mark());
   }
 
-  /** What the {@link #table} has of the groups whose ids are in a relation. */
-  public Select among(Store store, String groups) {
+  /** The relation of its {@link #table}, if it has one. */
+  public Optional<String> relation(Store store) {
+    return this == DAYS ? Optional.empty() : Optional.of(store.sql(table(store)));
+  }
+
+  /** What a relation of stored windows has of the groups whose ids are in another. */
+  public static Select among(String stored, String groups) {
     // A bare IN lets DuckDB hash the stored rows, which it takes for the smaller side.
-    return Select.from(store.sql(table(store)))
-        .where("(gid IN (SELECT gid FROM " + groups + ")) IS TRUE");
+    return Select.from(stored).where("(gid IN (SELECT gid FROM " + groups + ")) IS TRUE");
   }
 
   /** The table of any but {@link #DAYS}. */

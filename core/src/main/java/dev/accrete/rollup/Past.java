@@ -8,8 +8,8 @@ import java.util.Optional;
 
 /** What the ledger knows of a build's past that shapes its cells. */
 public final class Past {
-  /** For SQL that is only shown. */
-  static final Past NONE = new Past(Optional.empty());
+  /** For SQL that is only shown, and for a build that has no past yet. */
+  public static final Past NONE = new Past(Optional.empty());
 
   private static final String UNKNOWN = "unknown.";
 

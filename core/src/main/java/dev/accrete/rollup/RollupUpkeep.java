@@ -95,7 +95,12 @@ public abstract class RollupUpkeep implements Upkeep {
   public record Weight(long rows, long mostPeriods, boolean streams) {}
 
   protected Handover handover(Store store, Span span, Past past) {
-    return new Carry(store, slots, span);
+    return new Carry(store, slots, span, opening -> stored(store, opening, span, past));
+  }
+
+  /** The relation of all carried slots at the end of the period before a span. */
+  protected Optional<String> stored(Store store, Opening opening, Span span, Past past) {
+    return opening.relation(store);
   }
 
   /** The table of {@link Opening#STANDINGS}, if its spans of one period leave that. */

@@ -17,7 +17,7 @@ public record Slot(Merger.Item item, Window window, String value, Optional<Disti
     return item.name();
   }
 
-  Partial partial() {
+  public Partial partial() {
     return item.partial();
   }
 }

@@ -12,6 +12,7 @@ import dev.accrete.time.Window;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -32,8 +33,32 @@ public final class Slots {
   private final Map<String, Slot> slots = new TreeMap<>();
 
   public Slots(Dialect dialect, Periods periods) {
+    this(dialect, new Window.ToDate(periods));
+  }
+
+  private Slots(Dialect dialect, Window period) {
     this.dialect = dialect;
-    this.period = new Window.ToDate(periods);
+    this.period = period;
+  }
+
+  /** A copy that lacks some slots. */
+  public Slots without(List<Slot> some) {
+    Slots rest = new Slots(dialect, period);
+    rest.slots.putAll(slots);
+    some.forEach(slot -> rest.slots.remove(slot.name()));
+    return rest;
+  }
+
+  /** The slots of each window of at most so many days that holds exact sums of partials alone. */
+  public List<Slot> ofSumsWithin(int days) {
+    Set<Window> mixed =
+        slots.values().stream()
+            .filter(slot -> mode(slot) != Mode.RUNNING || slot.notes().isPresent())
+            .map(Slot::window)
+            .collect(Collectors.toSet());
+    return slots.values().stream()
+        .filter(slot -> slot.window().longest() <= days && !mixed.contains(slot.window()))
+        .toList();
   }
 
   /** The window that is the period itself. */

@@ -44,6 +44,13 @@ public final class Conditions {
     return conditions.isEmpty() ? "TRUE" : String.join(" AND ", conditions);
   }
 
+  /** A value that is NULL unless all of the conditions hold. */
+  public static String when(List<String> conditions, String value) {
+    return conditions.isEmpty()
+        ? value
+        : "CASE WHEN " + all(conditions) + " THEN " + value + " END";
+  }
+
   /** Halves long lists, since engines limit the depth of an expression. */
   public static String any(List<String> conditions) {
     if (conditions.size() <= 1) {

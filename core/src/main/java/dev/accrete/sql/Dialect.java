@@ -132,10 +132,10 @@ public interface Dialect {
   }
 
   /**
-   * An array of the lowest {@code length} bits of a column, lowest first. Present where there are
-   * enough bits, on an engine where that is much cheaper than {@link #spread}.
+   * Present on an engine where they are much cheaper than {@link #spread}. Its {@link #gather} puts
+   * the greatest place first.
    */
-  default Optional<String> bitsAsArray(String bits, int length) {
+  default Optional<BitArrays> bitArrays() {
     return Optional.empty();
   }
 

@@ -1,6 +1,7 @@
 package dev.accrete.duckdb;
 
 import dev.accrete.sql.AggregateKind;
+import dev.accrete.sql.BitArrays;
 import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.DeclaredType;
 import dev.accrete.sql.Dialect;
@@ -19,10 +20,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** DuckDB's SQL. */
 public final class DuckDbDialect implements Dialect {
@@ -249,8 +248,10 @@ public final class DuckDbDialect implements Dialect {
 
   @Override
   public String gather(String value, String place) {
-    // The aggregates of one query see the rows in one order, and sorting them is slow.
-    return "list(" + value + ") FILTER (WHERE " + place + " IS NOT NULL)";
+    // The aggregates of one query see the rows in one order. An ORDER BY in them is much slower.
+    return ("list_select(list(%1$s) FILTER (WHERE %2$s IS NOT NULL),"
+            + " list_grade_up(list(%2$s) FILTER (WHERE %2$s IS NOT NULL), 'DESC'))")
+        .formatted(value, place);
   }
 
   @Override
@@ -261,58 +262,28 @@ public final class DuckDbDialect implements Dialect {
 
   @Override
   public String regather(String values, String places, long oldest, String value) {
-    return "list_append(list_filter(%s, lambda _one, _i: %s[_i] >= %s), %s)"
-        .formatted(values, places, oldest, value);
+    return "list_prepend(%s, list_filter(%s, lambda _one, _i: %s[_i] >= %s))"
+        .formatted(value, values, places, oldest);
   }
 
   @Override
   public String spread(Sparse array, Typed fill) {
-    String filler = cast(fill.sql(), fill.type());
-    if (array.length() <= Sparse.BITS) {
-      // A search among few places costs less than a sort, and the bits spare empty ones the search.
-      return written(
-          array.length(),
-          i ->
-              "CASE WHEN %s & %s = 0 THEN %s ELSE %s[list_position(%s, %s)] END"
-                  .formatted(
-                      array.bits(),
-                      1L << i,
-                      filler,
-                      array.values(),
-                      array.places(),
-                      array.newest() - i));
-    }
     // Each value comes after the fills that reach back to the one before.
-    String places = "list_reverse_sort(" + array.places() + ")";
-    String values =
-        "list_select(%s, list_grade_up(%s, 'DESC'))".formatted(array.values(), array.places());
     return ("list_resize(coalesce(flatten(list_transform(list_zip(%1$s, %2$s, list_prepend(%6$s, %2$s),"
             + " true), lambda piece: list_append(list_resize(%5$s, least(piece[3] - piece[2] - 1, %4$s), %3$s),"
             + " piece[1]))), %5$s), %4$s, %3$s)")
         .formatted(
-            values,
-            places,
-            filler,
+            array.values(),
+            array.places(),
+            cast(fill.sql(), fill.type()),
             array.length(),
             cast("[]", arrayOf(fill.type())),
             array.newest() + 1);
   }
 
   @Override
-  public Optional<String> bitsAsArray(String bits, int length) {
-    return length > Sparse.BITS
-        ? Optional.empty()
-        : Optional.of(
-            cast(
-                written(length, i -> bits + " & " + (1L << i) + " <> 0"),
-                arrayOf(type(TypeKind.INTEGER))));
-  }
-
-  // An array that is written out is made in half the time that a lambda takes.
-  private static String written(int length, IntFunction<String> element) {
-    return IntStream.range(0, length)
-        .mapToObj(element)
-        .collect(Collectors.joining(",\n    ", "[\n    ", "]"));
+  public Optional<BitArrays> bitArrays() {
+    return Optional.of(new DuckDbBitArrays(this));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.accrete.engine.Engine;
 import dev.accrete.engine.EngineSettings;
 import dev.accrete.error.Reporter;
 import dev.accrete.sql.AggregateKind;
+import dev.accrete.sql.BitArrays;
 import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Sparse;
@@ -19,9 +20,9 @@ import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongFunction;
-import java.util.function.LongPredicate;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DuckDbDialectTest {
   private static final Engine ENGINE = open("UTC");
   private static final Dialect SQL = ENGINE.dialect();
+  private static final long BITS =
+      LongStream.range(0, 63).filter(DuckDbDialectTest::isActive).map(b -> 1L << b).sum();
+  private static final Typed FILL = new Typed("-1", SQL.type(TypeKind.INTEGER));
 
   private static Engine open(String zone) {
     return new DuckDbProvider()
@@ -138,35 +142,65 @@ class DuckDbDialectTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 32, 63, 64, 20_000})
   void gatheredValuesAreSpreadToTheirSlots(int length) {
-    LongPredicate active = back -> back % 7 == 2 || back % 7 == 6;
-    long bits = LongStream.range(0, 63).filter(active).map(back -> 1L << back).sum();
-    Typed fill = new Typed("-1", SQL.type(TypeKind.INTEGER));
-    // Some values are older than the array is long.
-    String rows =
-        " FROM (SELECT range AS back, 100 - range AS place FROM range("
-            + (length + 20)
-            + ") WHERE range % 7 IN (2, 6) ORDER BY hash(back))";
+    String spread = SQL.spread(new Sparse("places", "items", 100, length), FILL);
+    assertThat(onGathered(spread, length, BITS)).isEqualTo(slots(length, back -> back + 1, -1));
+    assertThat(onGathered(spread, length, 0)).isEqualTo(Collections.nCopies(length, -1L));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 32, 63})
+  void bitsStandForThePlacesOfGatheredValues(int length) {
+    BitArrays arrays = SQL.bitArrays().orElseThrow();
+    String spread = arrays.spread("items", "bits", length, FILL);
+    String sum = "CAST(" + arrays.sum("items", "bits", length) + " AS BIGINT)";
+    String longer = arrays.prepend("0", "items", "bits", length);
+    List<Long> values =
+        LongStream.range(0, length)
+            .filter(DuckDbDialectTest::isActive)
+            .map(b -> b + 1)
+            .boxed()
+            .toList();
+    assertThat(onGathered(spread, length, BITS)).isEqualTo(slots(length, back -> back + 1, -1));
+    assertThat(onGathered(arrays.ones("bits", length), length, BITS))
+        .isEqualTo(slots(length, back -> 1, 0));
+    assertThat(onGathered(arrays.count("bits", length), length, BITS))
+        .isEqualTo((long) values.size());
+    assertThat(onGathered(sum, length, BITS))
+        .isEqualTo(values.stream().reduce(Long::sum).orElse(null));
+    assertThat(onGathered(longer, length, BITS))
+        .isEqualTo(Stream.concat(Stream.of(0L), values.stream()).toList());
+
+    assertThat(onGathered(spread, length, 0)).isEqualTo(Collections.nCopies(length, -1L));
+    assertThat(onGathered(sum, length, 0)).isNull();
+    assertThat(onGathered(longer, length, 0)).isEqualTo(List.of(0L));
+  }
+
+  /** Some values are older than the array is long. Without bits, the lists are NULL. */
+  private static Object onGathered(String value, int length, long bits) {
     String query =
-        "SELECT %s FROM (SELECT %s AS bits) LEFT JOIN (SELECT %s AS places, %s AS items %s) ON bits > 0";
-    LongFunction<List<Object>> spread =
-        given ->
-            ENGINE
-                .query(
-                    query.formatted(
-                        SQL.spread(new Sparse("places", "items", "bits", 100, length), fill),
-                        given,
-                        SQL.gather("place", "place"),
-                        SQL.gather("back + 1", "place"),
-                        rows))
-                .only()
-                .values();
-    assertThat(spread.apply(bits))
-        .containsExactly(
-            LongStream.range(0, length)
-                .map(back -> active.test(back) ? back + 1 : -1)
-                .boxed()
-                .toList());
-    assertThat(spread.apply(0)).containsExactly(Collections.nCopies(length, -1L));
+        """
+        SELECT %s FROM (SELECT CAST(%s AS BIGINT) AS bits) LEFT JOIN (
+          SELECT %s AS places, %s AS items FROM (
+            SELECT range AS back, 100 - range AS place FROM range(%s)
+            WHERE range %% 7 IN (2, 6) ORDER BY hash(back))) ON bits > 0"""
+            .formatted(
+                value,
+                bits,
+                SQL.gather("place", "place"),
+                SQL.gather("back + 1", "place"),
+                length + 20);
+    return ENGINE.query(query).only().values().get(0);
+  }
+
+  private static boolean isActive(long back) {
+    return back % 7 == 2 || back % 7 == 6;
+  }
+
+  private static List<Long> slots(int length, LongUnaryOperator active, long idle) {
+    return LongStream.range(0, length)
+        .map(back -> isActive(back) ? active.applyAsLong(back) : idle)
+        .boxed()
+        .toList();
   }
 
   @Test
@@ -176,10 +210,10 @@ class DuckDbDialectTest {
                 .query(
                     "SELECT "
                         + SQL.regather("items", "places", 17, "7")
-                        + " FROM (VALUES (1, [19, 16, 17], [10, 20, 30]), (2, NULL, NULL)) AS t(n, places, items) ORDER BY n")
+                        + " FROM (VALUES (1, [19, 17, 16], [10, 30, 20]), (2, NULL, NULL)) AS t(n, places, items) ORDER BY n")
                 .rows())
         .extracting(row -> row.values().toString())
-        .containsExactly("[[10, 30, 7]]", "[[7]]");
+        .containsExactly("[[7, 10, 30]]", "[[7]]");
   }
 
   @Test

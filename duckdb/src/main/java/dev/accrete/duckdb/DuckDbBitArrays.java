@@ -31,8 +31,9 @@ record DuckDbBitArrays(Dialect dialect) implements BitArrays {
 
   @Override
   public String sum(String values, String bits, int length) {
-    return "CASE WHEN %s <> 0 THEN list_sum(%s) END"
-        .formatted(lowest(bits, length), first(values, bits, length));
+    // Looking up a lone value costs less than a slice and a sum.
+    return "CASE WHEN %1$s = 0 THEN NULL WHEN bit_count(%1$s) = 1 THEN %2$s[1] ELSE list_sum(%3$s) END"
+        .formatted(lowest(bits, length), values, first(values, bits, length));
   }
 
   @Override

@@ -47,6 +47,17 @@ class VerifierTest {
   }
 
   @Test
+  void aWindowThatReachesBeforeYearOneStillMovesOn() {
+    project.write(
+        "data/e.csv", "day,shop,amount\n0001-01-02,a,1\n0001-01-03,a,2\n0001-01-06,a,4\n");
+    project.write("views/v.yml", "base_table: e\nmetrics: total\nwindows: 3d");
+    project.run(LocalDate.of(1, 1, 6));
+    assertThat(project.lines("SELECT day(period_start), total_3d FROM {{v}}"))
+        .containsExactly("2|1", "3|3", "4|3", "5|2", "6|4");
+    assertThat(differences()).isEmpty();
+  }
+
+  @Test
   void showsWrongCellsAndMissingExtraAndRepeatedRows() {
     project.write(
         "views/v.yml",

@@ -58,9 +58,22 @@ record Frames(Subject subject, Periods periods, long first, long last) {
   /** The first day of the window that ends on a date. */
   String start(Window window, String end) {
     Dialect dialect = subject.dialect();
-    if (window.start(end(first)).equals(DayRange.MIN)) {
+    if (window.start(end(last)).equals(DayRange.MIN)) {
       return dialect.date(DayRange.MIN);
     }
+    // Not every engine has days before year 1.
+    return window.start(end(first)).equals(DayRange.MIN)
+        ? "CASE WHEN %s <= %s THEN %s ELSE %s END"
+            .formatted(
+                end,
+                dialect.date(window.reach(DayRange.MIN)),
+                dialect.date(DayRange.MIN),
+                countedBack(window, end))
+        : countedBack(window, end);
+  }
+
+  private String countedBack(Window window, String end) {
+    Dialect dialect = subject.dialect();
     if (window instanceof Window.Trailing trailing) {
       String start = dialect.addDays(end, Integer.toString(1 - trailing.days()));
       return trailing.months() == 0

@@ -26,6 +26,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PropertyTest {
   private static final List<PlainMetric> METRICS = List.of(PlainMetric.values());
 
+  private static final List<PlainMetric> SUMS =
+      List.of(
+          PlainMetric.N, PlainMetric.PRICED, PlainMetric.TOTAL, PlainMetric.PAID, PlainMetric.MEAN);
+
   @TempDir Path directory;
 
   static LongStream seeds() {
@@ -44,24 +48,50 @@ class PropertyTest {
     holds(seed, dice -> dice.cumulative(METRICS));
   }
 
+  /** Windows of counts and sums alone are added up from lists, which single days keep up. */
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void cumulativeSumsDayByDay(long seed) {
+    holds(seed, dice -> dice.cumulative(SUMS), PropertyTest::mostDays);
+  }
+
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void dimensions(long seed) {
     holds(seed, dice -> dice.dimension(dice.pick(List.of("changes", "snapshots"))));
   }
 
+  private static SortedSet<LocalDate> fewDays(Dice dice) {
+    SortedSet<LocalDate> schedule = new TreeSet<>();
+    for (int i = dice.below(3); i >= 0; i--) {
+      LocalDate day = dice.day(dice.first(), dice.first().plusDays(dice.span() + 5));
+      schedule.addAll(dice.chance(0.5) ? List.of(day) : List.of(day, day.plusDays(1)));
+    }
+    return schedule;
+  }
+
+  private static SortedSet<LocalDate> mostDays(Dice dice) {
+    LocalDate start = dice.day(dice.first(), dice.first().plusDays(dice.span() - 5));
+    SortedSet<LocalDate> schedule = new TreeSet<>(List.of(start));
+    start.datesUntil(start.plusDays(10)).filter(day -> dice.chance(0.75)).forEach(schedule::add);
+    return schedule;
+  }
+
   private void holds(long seed, Function<Dice, PlainModel> models) {
+    holds(seed, models, PropertyTest::fewDays);
+  }
+
+  private void holds(
+      long seed,
+      Function<Dice, PlainModel> models,
+      Function<Dice, SortedSet<LocalDate>> schedules) {
     Dice dice = new Dice(seed);
     World world = dice.world(World.Storage.TABLES);
     LocalDate last = dice.first().plusDays(dice.span());
     world.events().addAll(dice.events().between(dice.first(), last, 10 + dice.below(50)));
     PlainModel model = models.apply(dice);
     world.define(model);
-    SortedSet<LocalDate> schedule = new TreeSet<>();
-    for (int i = dice.below(3); i >= 0; i--) {
-      LocalDate day = dice.day(dice.first(), last.plusDays(5));
-      schedule.addAll(dice.chance(0.5) ? List.of(day) : List.of(day, day.plusDays(1)));
-    }
+    SortedSet<LocalDate> schedule = schedules.apply(dice);
     try (InMemory warehouse = new InMemory(directory)) {
       TestProject project = warehouse.project();
       project.today(last.plusDays(10));

@@ -3,6 +3,7 @@ package dev.accrete.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.accrete.conformance.plain.Fact;
+import dev.accrete.conformance.plain.PlainCumulative;
 import dev.accrete.conformance.plain.PlainMetric;
 import dev.accrete.conformance.plain.PlainModel;
 import dev.accrete.conformance.plain.World;
@@ -12,12 +13,13 @@ import dev.accrete.verify.Verifier;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -52,7 +54,7 @@ class PropertyTest {
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void cumulativeSumsDayByDay(long seed) {
-    holds(seed, dice -> dice.cumulative(SUMS), PropertyTest::mostDays);
+    holds(seed, PropertyTest::dailySums, PropertyTest::shortSteps);
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -61,8 +63,16 @@ class PropertyTest {
     holds(seed, dice -> dice.dimension(dice.pick(List.of("changes", "snapshots"))));
   }
 
-  private static SortedSet<LocalDate> fewDays(Dice dice) {
-    SortedSet<LocalDate> schedule = new TreeSet<>();
+  private static PlainCumulative dailySums(Dice dice) {
+    return Stream.generate(() -> dice.cumulative(SUMS))
+        .filter(table -> table.measures().grain().equals("day"))
+        .filter(table -> table.measures().windows().size() > 1 && table.keepSnapshots().isEmpty())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static NavigableSet<LocalDate> fewDays(Dice dice) {
+    NavigableSet<LocalDate> schedule = new TreeSet<>();
     for (int i = dice.below(3); i >= 0; i--) {
       LocalDate day = dice.day(dice.first(), dice.first().plusDays(dice.span() + 5));
       schedule.addAll(dice.chance(0.5) ? List.of(day) : List.of(day, day.plusDays(1)));
@@ -70,11 +80,11 @@ class PropertyTest {
     return schedule;
   }
 
-  private static SortedSet<LocalDate> mostDays(Dice dice) {
-    LocalDate start = dice.day(dice.first(), dice.first().plusDays(dice.span() - 5));
-    SortedSet<LocalDate> schedule = new TreeSet<>(List.of(start));
-    start.datesUntil(start.plusDays(10)).filter(day -> dice.chance(0.75)).forEach(schedule::add);
-    return schedule;
+  // The newest day is always written apart, so it takes three for a span of several.
+  private static NavigableSet<LocalDate> shortSteps(Dice dice) {
+    LocalDate start = dice.day(dice.first(), dice.first().plusDays(dice.span() - 8));
+    return new TreeSet<>(
+        Stream.iterate(start, day -> day.plusDays(dice.pick(List.of(1, 1, 3)))).limit(7).toList());
   }
 
   private void holds(long seed, Function<Dice, PlainModel> models) {
@@ -84,14 +94,14 @@ class PropertyTest {
   private void holds(
       long seed,
       Function<Dice, PlainModel> models,
-      Function<Dice, SortedSet<LocalDate>> schedules) {
+      Function<Dice, NavigableSet<LocalDate>> schedules) {
     Dice dice = new Dice(seed);
     World world = dice.world(World.Storage.TABLES);
     LocalDate last = dice.first().plusDays(dice.span());
     world.events().addAll(dice.events().between(dice.first(), last, 10 + dice.below(50)));
     PlainModel model = models.apply(dice);
     world.define(model);
-    SortedSet<LocalDate> schedule = schedules.apply(dice);
+    NavigableSet<LocalDate> schedule = schedules.apply(dice);
     try (InMemory warehouse = new InMemory(directory)) {
       TestProject project = warehouse.project();
       project.today(last.plusDays(10));

@@ -120,7 +120,7 @@ class StandingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"0 1 2 3 4 5", "0 1 2 5", "2 3 5", "1 2 4 5", "5"})
+  @ValueSource(strings = {"0 1 2 3 4 5", "0 1 2 5", "0 1 4 5", "1 5", "5"})
   void shortWindowsAreTheSameHoweverTheDaysAreSplitIntoRuns(String runs) {
     project.write(
         "metrics/m.yml",
@@ -149,6 +149,24 @@ class StandingsTest {
             "4|2|0|2|0.0|0|0|0|NULL",
             "5|2|NULL|0|NULL|NULL|9|1|NULL",
             "6|2|3|1|3.0|6|3|2|3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SUM(amount), (SUM(amount)), 1",
+    "(SUM(amount)), SUM(amount), 1",
+    "SUM(amount), MEASURE(plain), 3"
+  })
+  void aMetricThatIsOnlyWrittenDifferentlyGoesOn(String before, String after, int days) {
+    events("(0, 7, 5), (1, 7, 2), (2, 7, 1), (3, 7, 9)", "id");
+    windows("3d", "");
+    total(before);
+    project.run(FIRST);
+    total(after);
+    assertThat(project.run(FIRST.plusDays(days)).models().get(0).daysRead()).isEqualTo(days);
+    project.run(FIRST.plusDays(3));
+    assertThat(project.lines("SELECT day(snapshot_date), total_3d FROM {{c}}"))
+        .containsExactly("1|5", "2|7", "3|8", "4|12");
   }
 
   @Test
@@ -186,6 +204,12 @@ class StandingsTest {
                 "SELECT DATE '%s' + n AS day, %s AS id, amount FROM (VALUES %s) AS v(n, id, amount)"
                     .formatted(FIRST, id, rows))
             + "\n");
+  }
+
+  private void total(String sql) {
+    project.write(
+        "metrics/m.yml",
+        "metrics: [{name: total, sql: '" + sql + "'}, {name: plain, sql: SUM(amount)}]\n");
   }
 
   private void table(String options) {

@@ -158,23 +158,23 @@ public final class CumulativeUpkeep extends RollupUpkeep {
   protected Handover handover(Store store, Span span, Past past) {
     Histories histories = histories(store, span, past);
     return span.isSingle()
-        ? new Snapshot(standings(store, past), span, histories, histories.uncut(firstActive))
+        ? new Snapshot(standingsOf(store, past), span, histories, histories.uncut(firstActive))
         : super.handover(store, span, past);
   }
 
   @Override
   protected Optional<String> stored(Store store, Opening opening, Span span, Past past) {
     return opening == Opening.STANDINGS
-        ? Optional.of(standings(store, past).before(span))
+        ? Optional.of(standingsOf(store, past).before(span))
         : super.stored(store, opening, span, past);
   }
 
   @Override
-  protected Optional<TableSpec> standings(Store store) {
-    return Optional.of(standings(store, Past.NONE).spec());
+  protected Optional<TableSpec> standings(Store store, Past past) {
+    return Optional.of(standingsOf(store, past).spec());
   }
 
-  private Standings standings(Store store, Past past) {
+  private Standings standingsOf(Store store, Past past) {
     ShortWindows windows = ShortWindows.of(dialect, slots(), periods().grain(), longest());
     Lists lists = new Lists(dialect, measures(), arrays, longest(), windows.listed(), past);
     Slots stored = slots().without(windows.slots());
@@ -183,7 +183,7 @@ public final class CumulativeUpkeep extends RollupUpkeep {
   }
 
   private Histories histories(Store store, Span span, Past past) {
-    Lists standing = standings(store, past).lists();
+    Lists standing = standingsOf(store, past).lists();
     return new Histories(store, measures(), arrays, longest(), standing, span, past);
   }
 

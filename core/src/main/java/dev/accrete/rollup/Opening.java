@@ -4,7 +4,6 @@ import dev.accrete.ledger.Build;
 import dev.accrete.sql.Select;
 import dev.accrete.sql.TableName;
 import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.Optional;
 
 /** Where a span's running slots start from. */
@@ -28,17 +27,9 @@ public enum Opening {
     return day(build).filter(span.firstDay().minusDays(1)::equals).isEmpty() ? DAYS : stored(build);
   }
 
-  /**
-   * Which table has the windows of that {@link #day}; {@link #DAYS} if it is of an older format.
-   */
+  /** Which table has the windows of that {@link #day}. */
   static Opening stored(Build build) {
-    String mark = build.mark(TABLE).orElse(CARRY.mark());
-    return Arrays.stream(values()).filter(one -> one.mark().equals(mark)).findAny().orElse(DAYS);
-  }
-
-  // The standings of ledger format 2 have other columns, and lists in no order.
-  private String mark() {
-    return this == STANDINGS ? "STANDINGS_3" : name();
+    return build.mark(TABLE).map(Opening::valueOf).orElse(CARRY);
   }
 
   static void forget(Build build) {
@@ -49,7 +40,7 @@ public enum Opening {
   /** Notes that this table holds the windows at the end of a day. */
   void note(Build build, LocalDate day) {
     build.mark(THROUGH, day);
-    build.mark(TABLE, mark());
+    build.mark(TABLE, name());
   }
 
   /** The relation of its {@link #table}, if it has one. */

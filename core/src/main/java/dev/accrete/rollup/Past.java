@@ -9,7 +9,7 @@ import java.util.Optional;
 /** What the ledger knows of a build's past that shapes its cells. */
 public final class Past {
   /** For SQL that is only shown, and for a build that has no past yet. */
-  public static final Past NONE = new Past(Optional.empty());
+  static final Past NONE = new Past(Optional.empty());
 
   private static final String UNKNOWN = "unknown.";
 

@@ -5,6 +5,7 @@ import dev.accrete.engine.Write;
 import dev.accrete.ledger.Build;
 import dev.accrete.model.Audits;
 import dev.accrete.model.Job;
+import dev.accrete.sql.Column;
 import dev.accrete.sql.Conditions;
 import dev.accrete.sql.Dialect;
 import dev.accrete.sql.Select;
@@ -16,12 +17,15 @@ import dev.accrete.time.Periods;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Writes a table's periods from its state, in spans of bounded size. */
 final class Publisher {
   private static final String TOTALS = "Each group's windows, where they change";
   // Beyond this many stale stretches, one statement for all beats one for each.
   private static final int MOST_STRETCHES = 50;
+  private static final String STANDINGS_COLUMNS = "standings_columns";
 
   private final RollupUpkeep upkeep;
   private final Store store;
@@ -45,7 +49,7 @@ final class Publisher {
             : DaySet.between(
                 DayRange.later(withRows.first(), build.builtThrough().plusDays(1)), job.through());
     DaySet due = upkeep.writable(build.stale().union(added), job.through());
-    if (!due.isEmpty() && lostStandings(job)) {
+    if (!due.isEmpty() && hasUnusableStandings(job)) {
       Opening.forget(build);
     }
     List<Span> spans =
@@ -59,11 +63,28 @@ final class Publisher {
     }
   }
 
-  // A build of ledger format 1 makes the table late, so it is not among those that a run checks.
-  private boolean lostStandings(Job job) {
+  /**
+   * Their columns can change with no new generation, as when a metric is only written differently,
+   * and ledger format 2 has other ones. A build of format 1 makes the table late, so it is not
+   * among those that a run checks.
+   */
+  private boolean hasUnusableStandings(Job job) {
+    Build build = job.build();
     TableName table = Opening.STANDINGS.table(store);
-    return Opening.stored(job.build()) == Opening.STANDINGS
-        && !job.engine().tables(table.dataset()).contains(table.name());
+    return Opening.stored(build) == Opening.STANDINGS
+        && !(build.mark(STANDINGS_COLUMNS).equals(standingsColumns(build))
+            && job.engine().tables(table.dataset()).contains(table.name()));
+  }
+
+  private Optional<String> standingsColumns(Build build) {
+    return upkeep
+        .standings(store, Past.of(build))
+        .map(spec -> spec.columns().stream().map(Column::name).collect(Collectors.joining(" ")));
+  }
+
+  private void note(Build build, Opening left, LocalDate day) {
+    left.note(build, day);
+    standingsColumns(build).ifPresent(columns -> build.mark(STANDINGS_COLUMNS, columns));
   }
 
   private void write(Job job, Span span) {
@@ -100,7 +121,7 @@ final class Publisher {
         writes.addAll(handover.writes(opening, fresh, periods.index(finished)));
         marks =
             new Job.Marks(
-                () -> Opening.forget(build), () -> handover.leaves().note(build, finished));
+                () -> Opening.forget(build), () -> note(build, handover.leaves(), finished));
       }
       DaySet replaced = span.days().union(upkeep.expired(span.lastDay()));
       writes.add(

@@ -104,7 +104,7 @@ public abstract class RollupUpkeep implements Upkeep {
   }
 
   /** The table of {@link Opening#STANDINGS}, if its spans of one period leave that. */
-  protected Optional<TableSpec> standings(Store store) {
+  protected Optional<TableSpec> standings(Store store, Past past) {
     return Optional.empty();
   }
 
@@ -254,7 +254,7 @@ public abstract class RollupUpkeep implements Upkeep {
     Store store = new Store(layout, names);
     List<TableSpec> specs = new ArrayList<>(store.specs(partitions));
     Carry.spec(store, slots).ifPresent(specs::add);
-    standings(store).ifPresent(specs::add);
+    standings(store, Past.NONE).ifPresent(specs::add);
     rescanned().forEach(rescanned -> specs.add(rescanned.spec(store, partitions)));
     return specs;
   }

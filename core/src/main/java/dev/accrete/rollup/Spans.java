@@ -42,7 +42,7 @@ record Spans(RollupUpkeep upkeep, Store store, Job job) {
 
   /** Where only a span of one period leaves the standings, the newest finished one is apart. */
   private List<DayRange> stretches(DaySet days) {
-    if (upkeep.standings(store).isEmpty() || days.isEmpty()) {
+    if (upkeep.standings(store, Past.of(job.build())).isEmpty() || days.isEmpty()) {
       return days.ranges();
     }
     LocalDate finished = upkeep.periods().lastFinished(job.through());

@@ -248,7 +248,9 @@ public final class DuckDbDialect implements Dialect {
 
   @Override
   public String gather(String value, String place) {
-    // The aggregates of one query see the rows in one order. An ORDER BY in them is much slower.
+    // Spreading needs the greatest place first. The aggregates of one query see the rows in one
+    // order, so their lists can be sorted afterwards, which is much faster than an ORDER BY in
+    // them.
     return ("list_select(list(%1$s) FILTER (WHERE %2$s IS NOT NULL),"
             + " list_grade_up(list(%2$s) FILTER (WHERE %2$s IS NOT NULL), 'DESC'))")
         .formatted(value, place);

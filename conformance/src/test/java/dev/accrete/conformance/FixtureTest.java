@@ -133,9 +133,10 @@ class FixtureTest {
             "4|churned|8.00|[0.00, 8.00]");
   }
 
-  @Test
-  void standingsThatAnOlderBuildLosesComeBackFromItsDays() throws IOException {
-    unpack(1);
+  @ParameterizedTest
+  @MethodSource("formats")
+  void lostStandingsComeBackFromTheDays(int format) throws IOException {
+    unpack(format);
     project.run();
     project.tamper(
         workspace -> workspace.sql("DROP TABLE _accrete.activity__1_standings", new Rows()));

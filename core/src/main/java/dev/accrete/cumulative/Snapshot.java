@@ -83,8 +83,7 @@ record Snapshot(Standings standings, Span span, Histories histories, String uncu
     if (opening == leaves()) {
       return List.of(new Write.ReplaceKeys(table, List.of("gid"), fresh, rows));
     }
-    // The table may be missing, in a build of ledger format 1. With lists by bits, it may have been
-    // made with other columns.
+    // The table may be missing. With lists by bits, it may have been made with other columns.
     return standings.lists().byBits().isPresent()
         ? List.of(new Write.Drop(table), new Write.Create(spec), new Write.Append(table, rows))
         : List.of(new Write.Create(spec), new Write.Replace(table, "TRUE", rows));

@@ -91,6 +91,11 @@ public interface Upkeep {
   /** Its state tables. */
   List<TableSpec> stateTables(StateNames names, Grain partitions);
 
+  /** The state table, if any, that a run makes again from the others when it is missing. */
+  default Optional<TableName> dispensable(StateNames names) {
+    return Optional.empty();
+  }
+
   /**
    * The writes that fill the job's new, empty state tables with what an older build of the same
    * {@link Signature#rows} holds for the days through {@code job.build().readThrough()}. It sets

@@ -63,11 +63,8 @@ final class Publisher {
     }
   }
 
-  /**
-   * Their columns can change with no new generation, as when a metric is only written differently,
-   * and ledger format 2 has other ones. A build of format 1 makes the table late, so it is not
-   * among those that a run checks.
-   */
+  // Their columns can change with no new generation, as when a metric is only written differently.
+  // Ledger format 2 has other ones, and notes none.
   private boolean hasUnusableStandings(Job job) {
     Build build = job.build();
     TableName table = Opening.STANDINGS.table(store);

@@ -260,6 +260,11 @@ public abstract class RollupUpkeep implements Upkeep {
   }
 
   @Override
+  public final Optional<TableName> dispensable(StateNames names) {
+    return Optional.of(Opening.STANDINGS.table(new Store(layout, names)));
+  }
+
+  @Override
   public final List<Write> seed(Job job, Build old) {
     noteAggregates(job.build());
     return new Inheritance(job, old, new Store(layout, job.names())).writes(rescanned(), periods);

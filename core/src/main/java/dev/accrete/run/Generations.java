@@ -18,6 +18,7 @@ import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import dev.accrete.time.Grain;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,12 +62,19 @@ final class Generations {
         && (build.output().equals(table) ? tableExists : workspace.exists(build.output()));
   }
 
-  /** Whether the state tables that a build made are all there. */
+  /** Whether the state tables that a build made and needs are all there. */
   boolean hasState(Build build) {
+    Set<String> there = new HashSet<>(stateTables);
+    upkeep.dispensable(names(build.generation())).ifPresent(name -> there.add(name.name()));
     return build
         .mark(READY)
-        .filter(made -> made.isEmpty() || stateTables.containsAll(List.of(made.split(" ", -1))))
+        .filter(made -> made.isEmpty() || there.containsAll(List.of(made.split(" ", -1))))
         .isPresent();
+  }
+
+  private StateNames names(int generation) {
+    return new StateNames(
+        context.project().target().stateDataset(), upkeep.model().name().key(), generation);
   }
 
   /** A build that nothing has been written for. */
@@ -202,8 +210,7 @@ final class Generations {
 
   private List<Write> leftovers(Optional<Build> kept) {
     String dataset = context.project().target().stateDataset();
-    StateNames names =
-        new StateNames(dataset, upkeep.model().name().key(), kept.map(Build::generation).orElse(0));
+    StateNames names = names(kept.map(Build::generation).orElse(0));
     List<Write> drops = new ArrayList<>();
     for (String name : new TreeSet<>(stateTables)) {
       if (names.generationOf(name).stream()

@@ -88,7 +88,7 @@ record ActivePeriods(
       String longer =
           lists
               .byBits()
-              .map(byBits -> byBits.prepend(value, before, moved, size()))
+              .map(byBits -> byBits.prepend(value, before, moved, whole.size()))
               .orElseGet(
                   () -> dialect().regather(before, "h." + Lists.PERIODS, whole.first(), value));
       entities.column(
@@ -155,10 +155,6 @@ record ActivePeriods(
       listed.add(store.integer(Lists.PERIODS));
     }
     return listed;
-  }
-
-  private int size() {
-    return Math.toIntExact(whole.last() - whole.first()) + 1;
   }
 
   private Dialect dialect() {

@@ -156,10 +156,12 @@ public final class CumulativeUpkeep extends RollupUpkeep {
 
   @Override
   protected Handover handover(Store store, Span span, Past past) {
-    Histories histories = histories(store, span, past);
-    return span.isSingle()
-        ? new Snapshot(standingsOf(store, past), span, histories, histories.uncut(firstActive))
-        : super.handover(store, span, past);
+    if (!span.isSingle()) {
+      return super.handover(store, span, past);
+    }
+    Standings standings = standingsOf(store, past);
+    Histories histories = histories(standings, span, past);
+    return new Snapshot(standings, span, histories, histories.uncut(firstActive));
   }
 
   @Override
@@ -182,9 +184,9 @@ public final class CumulativeUpkeep extends RollupUpkeep {
     return new Standings(store, stored, lists, windows);
   }
 
-  private Histories histories(Store store, Span span, Past past) {
-    Lists standing = standingsOf(store, past).lists();
-    return new Histories(store, measures(), arrays, longest(), standing, span, past);
+  private Histories histories(Standings standings, Span span, Past past) {
+    return new Histories(
+        standings.store(), measures(), arrays, longest(), standings.lists(), span, past);
   }
 
   private int longest() {
@@ -193,7 +195,7 @@ public final class CumulativeUpkeep extends RollupUpkeep {
 
   @Override
   protected String finished(With with, Store store, String totals, Span span, Past past) {
-    Histories histories = histories(store, span, past);
+    Histories histories = histories(standingsOf(store, past), span, past);
     int length = histories.length();
     Cells of = new Cells(store, slots());
     String whole =

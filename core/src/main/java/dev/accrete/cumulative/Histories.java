@@ -71,7 +71,7 @@ final class Histories {
   }
 
   private int size() {
-    return Math.toIntExact(whole().last() - whole().first()) + 1;
+    return whole().size();
   }
 
   /** When an entity with this first active day has all of the arrays in every snapshot. */
@@ -82,7 +82,7 @@ final class Histories {
   }
 
   ActivityBits bits() {
-    return ActivityBits.of(dialect, span.last() - span.first() + 1, size());
+    return ActivityBits.of(dialect, span.size(), size());
   }
 
   ActivePeriods active() {
@@ -135,9 +135,5 @@ final class Histories {
 
   static String array(int array) {
     return "array_" + array;
-  }
-
-  Lists lists() {
-    return lists;
   }
 }

@@ -73,8 +73,7 @@ public final class Job {
   }
 
   public StateNames names(Build of) {
-    return new StateNames(
-        context.project().target().stateDataset(), model.name().key(), of.generation());
+    return StateNames.of(context.project(), model, of.generation());
   }
 
   public void warn(String message) {

@@ -1,5 +1,7 @@
 package dev.accrete.model;
 
+import dev.accrete.project.Model;
+import dev.accrete.project.Project;
 import dev.accrete.sql.Hashes;
 import dev.accrete.sql.TableName;
 import java.util.List;
@@ -10,6 +12,10 @@ import java.util.regex.Pattern;
 /** Names the state tables of one generation of a model. */
 public record StateNames(String dataset, String modelKey, int generation) {
   private static final int LONGEST = 48;
+
+  public static StateNames of(Project project, Model model, int generation) {
+    return new StateNames(project.target().stateDataset(), model.name().key(), generation);
+  }
 
   /** {@code part} is a lower-case word. */
   public TableName table(String part) {

@@ -34,7 +34,6 @@ final class Events {
   private final Slots slots;
   private final Span span;
   private final Optional<String> stored;
-  private final boolean carried;
   private final List<String> branches = new ArrayList<>();
 
   /** {@code stored} is the relation of the windows at the end of the period before, if any. */
@@ -45,13 +44,12 @@ final class Events {
     this.slots = slots;
     this.span = span;
     this.stored = stored;
-    this.carried = stored.isPresent();
   }
 
   /** Adds the steps, and returns the name of the last. */
   String steps(With with) {
     fromState(with);
-    if (carried) {
+    if (stored.isPresent()) {
       fromBefore(stored());
     }
     return union(with, "events", ALL);
@@ -123,13 +121,13 @@ final class Events {
 
   /** The first day that the window holds when the span opens. */
   private LocalDate low(Window window) {
-    return window.start(carried ? span.firstDay().minusDays(1) : span.end(span.first()));
+    return window.start(stored.isPresent() ? span.firstDay().minusDays(1) : span.end(span.first()));
   }
 
   /** The first day that has to be added to a slot. */
   private LocalDate entersFrom(Slot slot) {
     boolean handedOn =
-        carried
+        stored.isPresent()
             && (slots.mode(slot) == Slots.Mode.RUNNING || slot.window() instanceof Window.AllTime);
     return handedOn ? span.firstDay() : slot.window().start(span.end(span.first()));
   }
@@ -228,7 +226,7 @@ final class Events {
             .where(on("d.day", entering(of)));
     of.forEach(slot -> days.column(slot.value(), slot.name()));
     String parts = days.toString();
-    if (carried && window instanceof Window.AllTime) {
+    if (stored.isPresent() && window instanceof Window.AllTime) {
       parts +=
           "\nUNION ALL\n"
               + stored()

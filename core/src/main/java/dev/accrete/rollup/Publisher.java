@@ -58,7 +58,7 @@ final class Publisher {
     for (Span span : spans) {
       job.progress("writing", done, periods.count(due));
       write(job, span);
-      done = Math.min(periods.count(due), done + span.last() - span.first() + 1);
+      done = Math.min(periods.count(due), done + span.size());
       job.progress("writing", done, periods.count(due));
     }
   }

@@ -31,6 +31,11 @@ public record Span(Periods periods, long first, long last, LocalDate through) {
     return DaySet.between(periods.first(first), periods.last(last));
   }
 
+  /** The number of its periods. */
+  public int size() {
+    return Math.toIntExact(last - first + 1);
+  }
+
   public boolean isSingle() {
     return first == last;
   }

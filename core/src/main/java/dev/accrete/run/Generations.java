@@ -73,8 +73,7 @@ final class Generations {
   }
 
   private StateNames names(int generation) {
-    return new StateNames(
-        context.project().target().stateDataset(), upkeep.model().name().key(), generation);
+    return StateNames.of(context.project(), upkeep.model(), generation);
   }
 
   /** A build that nothing has been written for. */
@@ -209,13 +208,12 @@ final class Generations {
   }
 
   private List<Write> leftovers(Optional<Build> kept) {
-    String dataset = context.project().target().stateDataset();
     StateNames names = names(kept.map(Build::generation).orElse(0));
     List<Write> drops = new ArrayList<>();
     for (String name : new TreeSet<>(stateTables)) {
       if (names.generationOf(name).stream()
           .anyMatch(generation -> generation != names.generation())) {
-        drops.add(new Write.Drop(new TableName(dataset, name)));
+        drops.add(new Write.Drop(new TableName(names.dataset(), name)));
       }
     }
     return drops;

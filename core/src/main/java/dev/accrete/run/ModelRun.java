@@ -76,11 +76,7 @@ final class ModelRun {
                       survey.census().rows(),
                       request.batchRows())
                   .get(0);
-      StateNames names =
-          new StateNames(
-              context.project().target().stateDataset(),
-              model.name().key(),
-              survey.build().generation());
+      StateNames names = StateNames.of(context.project(), model, survey.build().generation());
       OptionalLong bytes =
           read.isEmpty()
               ? OptionalLong.empty()

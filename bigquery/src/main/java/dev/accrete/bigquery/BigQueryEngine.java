@@ -10,6 +10,7 @@ import dev.accrete.engine.Staged;
 import dev.accrete.engine.TablePart;
 import dev.accrete.engine.Upload;
 import dev.accrete.engine.Write;
+import dev.accrete.engine.WriteScript;
 import dev.accrete.error.Reporter;
 import dev.accrete.project.Source;
 import dev.accrete.source.RemoteFileReader;
@@ -133,6 +134,11 @@ final class BigQueryEngine implements Engine, RemoteFileReader {
       leases.requireHeld();
       writes.apply(write);
     }
+  }
+
+  @Override
+  public WriteScript script() {
+    return writes;
   }
 
   @Override

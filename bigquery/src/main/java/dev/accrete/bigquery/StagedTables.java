@@ -32,7 +32,6 @@ import java.util.UUID;
  * stays open and blocks its table.
  */
 final class StagedTables {
-  private static final int HOURS = 48;
 
   private final Api api;
   private final Jobs jobs;
@@ -61,13 +60,7 @@ final class StagedTables {
     Table table = new Table(new TableName(dataset.orElse("_SESSION"), name));
     if (dataset.isPresent()) {
       tables.needDataset(dataset.get());
-      queries.run(
-          "CREATE OR REPLACE TABLE "
-              + table.relation()
-              + " OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL "
-              + HOURS
-              + " HOUR)) AS\n"
-              + query);
+      queries.run(Statements.stage(table.relation(), query));
     } else {
       queries.session();
       queries.run("CREATE OR REPLACE TEMP TABLE " + dialect.quote(name) + " AS\n" + query);

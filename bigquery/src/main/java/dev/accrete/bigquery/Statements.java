@@ -11,6 +11,14 @@ import java.util.List;
 
 /** The SQL that changes a table's rows. */
 record Statements(Dialect dialect) {
+  private static final int STAGED_HOURS = 48;
+
+  /** Keeps rows in a table that expires if nothing drops it. */
+  static String stage(String table, String query) {
+    return "CREATE OR REPLACE TABLE %s OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL %s HOUR)) AS\n%s"
+        .formatted(table, STAGED_HOURS, query);
+  }
+
   String insert(TableName table, String query) {
     return "INSERT INTO " + dialect.table(table) + "\n" + query;
   }

@@ -79,6 +79,37 @@ class ExportTest {
   }
 
   @Test
+  void aTargetNeverReplacesTheRowsOfAnotherUnasked() throws IOException {
+    Folders.write(
+        folder,
+        "accrete.yml",
+        """
+    name: p
+    targets:
+      dev: {engine: duckdb, dataset_prefix: dev_}
+      prod: {engine: duckdb}
+      copy: {engine: duckdb, path: copy.duckdb}
+    """);
+    export("out/v.csv");
+    Path file = folder.resolve("out/v.csv");
+    Call.in(folder, "run", "--through", "2024-03-01").exits(0);
+    Call.in(folder, "run", "--target", "prod").exits(0);
+    String published = "period_start,who,total\n2024-03-01,=a,1\n2024-03-02,b,2\n";
+    assertThat(file).hasContent(published);
+
+    Folders.write(folder, "metrics/m.yml", "metrics: [{name: total, sql: SUM(10 * amount)}]\n");
+    assertThat(Call.in(folder, "run").exits(0).err())
+        .contains("has the rows of the target prod, and is left as it is");
+    assertThat(Call.in(folder, "run", "--target", "copy").exits(1).err())
+        .contains("as in export: {prod: FILE}");
+    assertThat(file).hasContent(published);
+
+    export("{copy: out/v.csv}");
+    Call.in(folder, "run", "--target", "copy").exits(0);
+    assertThat(file).content().contains("b,20");
+  }
+
+  @Test
   void anExportReplacesNoInputAndNoOtherExport() throws IOException {
     for (String input : List.of("data/1.csv", "./data/new/x.csv", "out/../data/2.csv")) {
       export(input);

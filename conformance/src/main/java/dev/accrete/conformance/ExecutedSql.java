@@ -4,6 +4,7 @@ import dev.accrete.engine.Engine;
 import dev.accrete.engine.RowSink;
 import dev.accrete.engine.Staged;
 import dev.accrete.engine.Write;
+import dev.accrete.engine.WriteScript;
 import dev.accrete.engine.WriteSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,7 +27,8 @@ final class ExecutedSql {
 
   /** An engine that is the real one, and is overheard. */
   Engine overhear(Engine real) {
-    WriteSql sql = new WriteSql(real.dialect());
+    WriteScript sql = real.script();
+    WriteSql standard = new WriteSql(real.dialect());
     return new FaultyEngine(real, FaultyEngine.Commits.NATIVE, moment -> {}) {
       @Override
       public void query(String query, RowSink sink) {
@@ -46,8 +48,8 @@ final class ExecutedSql {
       @Override
       public void commit(List<Write> writes) {
         writes.stream()
+            .filter(write -> standard.of(write).stream().noneMatch(ExecutedSql::isBookkeeping))
             .map(sql::of)
-            .filter(all -> all.stream().noneMatch(ExecutedSql::isBookkeeping))
             .flatMap(List::stream)
             .forEach(ExecutedSql.this::note);
         super.commit(writes);

@@ -10,6 +10,7 @@ import dev.accrete.engine.Staged;
 import dev.accrete.engine.TablePart;
 import dev.accrete.engine.Upload;
 import dev.accrete.engine.Write;
+import dev.accrete.engine.WriteScript;
 import dev.accrete.error.Reporter;
 import dev.accrete.project.Source;
 import dev.accrete.source.RemoteFileReader;
@@ -148,6 +149,11 @@ public class FaultyEngine implements Engine, RemoteFileReader {
       real.commit(unit);
       fault.accept(Moment.AFTER_WRITE);
     }
+  }
+
+  @Override
+  public WriteScript script() {
+    return real.script();
   }
 
   @Override

@@ -68,6 +68,35 @@ class LongHistoryTest extends InMemoryTest {
   }
 
   @Test
+  void soItDoesWithAnOffsetInATotalAndOverSeveralFacts() {
+    project.write("sources/f.yml", "sql: SELECT * FROM {{e}} WHERE amount > 3\ntime: day\n");
+    project.write(
+        "metrics/m.yml",
+        """
+    source: e
+    metrics:
+      - {name: total, sql: SUM(amount), window: all_time, filters: amount > 8}
+      - {name: earlier, sql: COUNT(DISTINCT amount), window: all_time, offset: 1mo}
+      - {name: overall, sql: MEASURE(total), total_over: user_id}
+    """);
+    project.write(
+        "metrics/n.yml", "source: f\nmetrics: [{name: n, sql: COUNT(*), window: all_time}]");
+    project.write(
+        "views/v.yml",
+        "facts: [{base_table: e}, {base_table: f}]\nmetrics: [m.*, n]\nbreakdowns: user_id\n");
+    project.run();
+    long batch = 10 * DAYS * ROWS_A_DAY;
+    assertThat(verify(batch)).isEqualTo(Map.entry(0L, Verdict.Outcome.AGREES));
+    for (String column : List.of("total", "earlier", "overall", "n")) {
+      String change =
+          "UPDATE analytics.v SET %1$s = %1$s + %2$s WHERE period_start = '2024-03-31' AND user_id = '3'";
+      project.execute(change.formatted(column, 1));
+      assertThat(verify(batch).getValue()).as(column).isEqualTo(Verdict.Outcome.DIFFERS);
+      project.execute(change.formatted(column, -1));
+    }
+  }
+
+  @Test
   void aMedianGoesOnFromItsTotalsUntilAnOldDayChanges() {
     Function<LocalDate, Request> through =
         day -> Request.run(List.of(), Optional.of(day), Set.of()).inBatchesOf(1_000);

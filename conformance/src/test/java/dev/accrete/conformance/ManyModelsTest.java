@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.accrete.engine.Engine;
 import dev.accrete.engine.EngineSettings;
+import dev.accrete.engine.RowSink;
 import dev.accrete.run.ModelReport;
 import dev.accrete.run.Request;
 import dev.accrete.run.Runner;
@@ -102,6 +103,31 @@ class ManyModelsTest extends March {
     IntStream.range(0, 3).forEach(i -> project.write("views/more" + i + ".yml", VIEW));
     run();
     assertThat(listings()).isEqualTo(few).isPositive();
+  }
+
+  @Test
+  void besideOtherWritersAnIdleRunReadsTheWholeLedgerNoMoreOftenEither() {
+    run();
+    long few = ledgerReads();
+    IntStream.range(0, 3).forEach(i -> project.write("views/more" + i + ".yml", VIEW));
+    run();
+    assertThat(ledgerReads()).isEqualTo(few).isPositive();
+  }
+
+  private long ledgerReads() {
+    List<String> queries = new ArrayList<>();
+    project.open(
+        EngineSettings.Access.WRITE,
+        engine ->
+            new FaultyEngine(engine, FaultyEngine.Commits.SINGLY, moment -> {}) {
+              @Override
+              public void query(String sql, RowSink sink) {
+                queries.add(sql);
+                super.query(sql, sink);
+              }
+            },
+        workspace -> new Runner(workspace).run(TestProject.everything()));
+    return queries.stream().filter(sql -> sql.endsWith("\"ledger\"")).count();
   }
 
   private long listings() {

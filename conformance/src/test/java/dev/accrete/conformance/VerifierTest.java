@@ -214,6 +214,18 @@ class VerifierTest {
   }
 
   @Test
+  void namesRowsThatHaveComeToTieUnderAUniqueKey() {
+    project.write("sources/e.yml", "file: data/e.csv\ntime: day\nunique_key: [day, shop]\n");
+    project.write("views/v.yml", "base_table: e\nmetrics: total");
+    project.run();
+    project.write("data/e.csv", EVENTS + "2024-03-02,a,5\n");
+    assertThat(notes())
+        .singleElement()
+        .asString()
+        .contains("day=2024-03-02, shop=a", "'unique_key' cannot tell which counts");
+  }
+
+  @Test
   void saysWhyATableCannotBeChecked() {
     project.write("views/v.yml", "base_table: e\nmetrics: total");
     project.write(

@@ -129,6 +129,18 @@ class AsOfTest extends InMemoryTest {
   }
 
   @Test
+  void aTimeInNanosecondsIsNotRoundedIntoTheNextVersion() {
+    project.write(
+        "sources/facts.yml",
+        "time: happened\nready: always\nsql: SELECT 0 AS n, 1 AS id, CAST('2024-03-04 23:59:59.999999999' AS TIMESTAMP_NS) AS happened");
+    project.write(
+        "sources/h.yml",
+        "valid: [since, until]\nsql: FROM (VALUES (1, 'old', DATE '2024-03-01', DATE '2024-03-05'), (1, 'new', DATE '2024-03-05', NULL)) t(id, tier, since, until)");
+    join("c.tier", "h", "{{as_of(c)}}");
+    assertThat(found()).containsExactly("old");
+  }
+
+  @Test
   void aDailyDimensionGivesTheEndOfTheFactsDay() {
     dimension("daily");
     facts(

@@ -40,7 +40,7 @@ final class Horizon {
     List<Model> restated = new ArrayList<>();
     for (Model model : models) {
       if (ModelStatus.isChanged(workspace, model)
-          || Workspace.models(project, model).stream().anyMatch(restated::contains)) {
+          || project.upstream(model).models().stream().anyMatch(restated::contains)) {
         restated.add(model);
       }
     }
@@ -51,7 +51,7 @@ final class Horizon {
       Optional<LocalDate> firstRead =
           start(model, DayRange.earlier(from, needed.getOrDefault(model, from)));
       firstRead.ifPresent(day -> cut.add(model.name().key()));
-      for (Model input : Workspace.models(project, model)) {
+      for (Model input : project.upstream(model).models()) {
         LocalDate day = isNamedInSql(input, model) ? DayRange.MIN : firstRead.orElse(DayRange.MIN);
         needed.merge(input, day, DayRange::earlier);
       }

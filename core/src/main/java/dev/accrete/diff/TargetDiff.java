@@ -4,6 +4,7 @@ import dev.accrete.error.AccreteException;
 import dev.accrete.project.Model;
 import dev.accrete.project.Project;
 import dev.accrete.project.Selectors;
+import dev.accrete.run.OtherTarget;
 import dev.accrete.run.Workspace;
 import dev.accrete.sql.TableName;
 import dev.accrete.time.DayRange;
@@ -30,7 +31,7 @@ public final class TargetDiff {
   }
 
   public List<ModelDiff> with(Workspace workspace, DayRange days) {
-    Function<TableName, String> naming = workspace.reach(baseline);
+    Function<TableName, String> naming = OtherTarget.naming(workspace.context(), baseline);
     List<ModelDiff> diffs = new ArrayList<>();
     tables.forEach(
         (name, before) -> {

@@ -14,7 +14,6 @@ import dev.accrete.relation.Dates;
 import dev.accrete.relation.Relation;
 import dev.accrete.relation.Sql;
 import dev.accrete.sql.TableName;
-import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.util.List;
 import java.util.Map;
@@ -85,11 +84,11 @@ final class MovedRows {
   // A row that retention has taken has not moved, and its version stays.
   private static DaySet kept(Input base) {
     DaySet days = base.rowCounts().days();
-    return base.definition() instanceof Source source
-            && source.retentionDays().isPresent()
-            && !days.isEmpty()
-        ? DaySet.from(
-            DayRange.clamp(days.last().minusDays(source.retentionDays().orElseThrow() - 2L)))
+    return base.definition() instanceof Source source && !days.isEmpty()
+        ? source
+            .oldestKept(days.last())
+            .map(day -> DaySet.ALL.minus(DaySet.through(day)))
+            .orElse(DaySet.ALL)
         : DaySet.ALL;
   }
 

@@ -59,6 +59,11 @@ public interface Engine extends AutoCloseable {
   /** Applies writes in order. Each is atomic, and all together are on a transactional engine. */
   void commit(List<Write> writes);
 
+  /** What {@link #stage} and {@link #commit} would send from here on. */
+  default WriteScript script() {
+    return new WriteSql(dialect());
+  }
+
   /** Drops a dataset with all its tables, if it exists. */
   default void dropDataset(String dataset) {
     // Some catalogs drop only a dataset that is empty, whatever CASCADE says.

@@ -8,14 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Writes in standard SQL, as DuckDB runs them and as a plan shows them on every engine. */
-public final class WriteSql {
+/** Writes in standard SQL. */
+public final class WriteSql implements WriteScript {
   private final Dialect dialect;
 
   public WriteSql(Dialect dialect) {
     this.dialect = dialect;
   }
 
+  @Override
   public String stage(String name, String query) {
     return "CREATE TEMP TABLE " + name + " AS\n" + query;
   }
@@ -24,6 +25,7 @@ public final class WriteSql {
     return "INSERT INTO " + dialect.table(table) + "\n" + query;
   }
 
+  @Override
   public List<String> of(Write write) {
     List<String> statements = new ArrayList<>(beforeInsert(write));
     if (write instanceof Write.Insertion rows) {

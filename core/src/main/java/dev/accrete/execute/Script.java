@@ -1,8 +1,10 @@
 package dev.accrete.execute;
 
+import dev.accrete.engine.Engine;
 import dev.accrete.engine.Rows;
 import dev.accrete.engine.Staged;
 import dev.accrete.engine.Write;
+import dev.accrete.engine.WriteScript;
 import dev.accrete.engine.WriteSql;
 import dev.accrete.ledger.Progress;
 import dev.accrete.plan.Step;
@@ -16,34 +18,42 @@ import java.util.Map;
 
 /** Writes down the statements of a model's steps, and runs none of them. */
 public final class Script extends Interpreter {
-  private final WriteSql sql;
+  private final WriteScript sql;
   private final List<Statement> statements = new ArrayList<>();
   private final Map<String, List<Relation>> queries = new LinkedHashMap<>();
   private int stages;
 
-  private Script(Dialect dialect, Progress progress, SharedStages shared) {
+  private Script(Dialect dialect, WriteScript sql, Progress progress, SharedStages shared) {
     super(dialect, progress, shared);
-    this.sql = new WriteSql(dialect);
+    this.sql = sql;
   }
 
-  /** The statements of steps that begin at some progress, if each question goes as assumed. */
+  /**
+   * The statements of steps that begin at some progress, if each question goes as assumed. The
+   * writes are in standard SQL, which needs none of their tables to exist.
+   */
   public static List<Statement> of(Dialect dialect, Progress progress, List<Step> steps) {
-    return of(dialect, progress, steps, new SharedStages());
+    return standard(dialect, progress).after(steps).statements;
   }
 
-  /** The same for steps that read what those of earlier models have shared. */
+  /** The same as an engine sends them, of steps that may read what earlier models have shared. */
   public static List<Statement> of(
-      Dialect dialect, Progress progress, List<Step> steps, SharedStages shared) {
-    Script script = new Script(dialect, progress, shared);
-    script.run(steps);
-    return script.statements;
+      Engine engine, Progress progress, List<Step> steps, SharedStages shared) {
+    return new Script(engine.dialect(), engine.script(), progress, shared).after(steps).statements;
   }
 
   /** The same statements' queries, by their purposes. */
   static Collection<List<Relation>> queries(Dialect dialect, Progress progress, List<Step> steps) {
-    Script script = new Script(dialect, progress, new SharedStages());
-    script.run(steps);
-    return script.queries.values();
+    return standard(dialect, progress).after(steps).queries.values();
+  }
+
+  private static Script standard(Dialect dialect, Progress progress) {
+    return new Script(dialect, new WriteSql(dialect), progress, new SharedStages());
+  }
+
+  private Script after(List<Step> steps) {
+    run(steps);
+    return this;
   }
 
   @Override

@@ -62,10 +62,7 @@ public final class Ledger {
     if (!tables.has(table)) {
       return;
     }
-    for (Row row :
-        engine.query("SELECT owner, entry, content FROM " + engine.dialect().table(table)).rows()) {
-      owners.computeIfAbsent(row.text(0), owner -> new TreeMap<>()).put(row.text(1), row.text(2));
-    }
+    owners.putAll(select(""));
     int format = Integer.parseInt(read(SELF).getOrDefault("format", "0"));
     if (format > FORMAT) {
       throw AccreteException.failed(
@@ -83,6 +80,39 @@ public final class Ledger {
               + OLDEST_FORMAT
               + " on. Build into another warehouse, or set a 'dataset_prefix'. Nothing was changed.");
     }
+  }
+
+  /**
+   * Does the same only if another run has changed the entries of some models, or any that are no
+   * model's. Each model of a run asks, so it must not read those of all others.
+   */
+  public void refreshFor(Set<String> keys) {
+    Set<String> wanted = keys.stream().map(key -> MODEL + key).collect(Collectors.toSet());
+    Map<String, SortedMap<String, String>> known = new TreeMap<>(owners);
+    known
+        .entrySet()
+        .removeIf(
+            owner ->
+                owner.getValue().isEmpty()
+                    || (owner.getKey().startsWith(MODEL) && !wanted.contains(owner.getKey())));
+    String names =
+        wanted.stream().sorted().map(engine.dialect()::string).collect(Collectors.joining(", "));
+    if (!owners.containsKey(SELF)
+        || !known.equals(
+            select(" WHERE owner IN (" + names + ") OR owner NOT LIKE '" + MODEL + "%'"))) {
+      refresh();
+    }
+  }
+
+  private Map<String, SortedMap<String, String>> select(String where) {
+    Map<String, SortedMap<String, String>> found = new TreeMap<>();
+    for (Row row :
+        engine
+            .query("SELECT owner, entry, content FROM " + engine.dialect().table(table) + where)
+            .rows()) {
+      found.computeIfAbsent(row.text(0), owner -> new TreeMap<>()).put(row.text(1), row.text(2));
+    }
+    return found;
   }
 
   public TableListing tables() {

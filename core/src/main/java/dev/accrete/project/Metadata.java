@@ -21,6 +21,10 @@ public record Metadata(
     AirflowOptions airflow,
     Optional<Name> renamedFrom,
     Optional<Export> export) {
-  /** A file that holds the table's rows. A relative path begins at the project's folder. */
-  public record Export(String path, Position at) {}
+  /**
+   * A file that holds the table's rows. A relative path begins at the project's folder.
+   *
+   * @param shared whether the project has other targets, and does not say which export
+   */
+  public record Export(String path, boolean shared, Position at) {}
 }

@@ -130,19 +130,19 @@ final class ModelFile {
   /** One file for every target, or a map from the targets that export to their files. */
   private Optional<Metadata.Export> export(Value value) {
     if (!(value instanceof Value.Mapping byTarget)) {
-      return Optional.of(exportFile(value));
+      return Optional.of(exportFile(value, scope.settings().targets().size() > 1));
     }
     Optional<Metadata.Export> own = Optional.empty();
     for (Value.Entry entry : byTarget.entries()) {
       Name target = scope.settings().targets().resolve(entry.key());
       if (target.key().equals(Name.key(scope.settings().target().name()))) {
-        own = Optional.of(exportFile(entry.value()));
+        own = Optional.of(exportFile(entry.value(), false));
       }
     }
     return own;
   }
 
-  private Metadata.Export exportFile(Value value) {
+  private Metadata.Export exportFile(Value value, boolean shared) {
     String path = scope.variables().fill(value);
     if (path.contains("://")) {
       throw value.mistake("an export is a file on this machine, not a URL");
@@ -150,7 +150,7 @@ final class ModelFile {
     if (Stream.of(".csv", ".parquet", ".json", ".xlsx").noneMatch(Name.key(path)::endsWith)) {
       throw value.mistake("the name of an export must end in .csv, .parquet, .json or .xlsx");
     }
-    return new Metadata.Export(path, value.at());
+    return new Metadata.Export(path, shared, value.at());
   }
 
   List<Join> joins() {

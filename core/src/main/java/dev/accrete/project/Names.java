@@ -61,4 +61,8 @@ final class Names {
     Set<String> seen = new HashSet<>();
     return references.stream().filter(name -> seen.add(name.key())).toList();
   }
+
+  int size() {
+    return names.size();
+  }
 }

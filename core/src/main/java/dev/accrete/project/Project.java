@@ -1,10 +1,13 @@
 package dev.accrete.project;
 
+import dev.accrete.engine.EngineSettings;
+import dev.accrete.error.Reporter;
 import dev.accrete.sql.TableName;
 import dev.accrete.time.Grain;
 import dev.accrete.time.Periods;
 import dev.accrete.usersql.Lexicon;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -46,5 +49,23 @@ public record Project(
   /** The periods of the ordinary calendar. A model's own are those of its {@link TimeScope}. */
   public Periods periods(Grain grain) {
     return new Periods(grain, calendars.ordinary());
+  }
+
+  public Upstream upstream(Definition definition) {
+    return Upstream.of(this, definition);
+  }
+
+  /** What the engine of its target is opened with. */
+  public EngineSettings settings(
+      EngineSettings.Access access, Duration patience, Reporter reporter) {
+    return new EngineSettings(
+        name(),
+        directory(),
+        zone(),
+        target().options(),
+        target().stateDataset(),
+        access,
+        patience,
+        reporter);
   }
 }

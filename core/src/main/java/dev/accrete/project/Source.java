@@ -2,8 +2,10 @@ package dev.accrete.project;
 
 import dev.accrete.error.Position;
 import dev.accrete.sql.DeclaredType;
+import dev.accrete.time.DayRange;
 import dev.accrete.usersql.Lexicon;
 import dev.accrete.usersql.Templates;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +40,40 @@ public record Source(
     boolean byDay,
     List<Name> reads)
     implements Definition {
+
+  /** One that says only where its rows are, and which of their columns are times or have a type. */
+  public static Source of(
+      Name name,
+      Origin origin,
+      Optional<Name> time,
+      Optional<Validity> valid,
+      List<TypedColumn> types) {
+    return new Source(
+        name,
+        "",
+        origin,
+        time,
+        Optional.empty(),
+        types,
+        CsvOptions.NONE,
+        valid,
+        Optional.empty(),
+        OptionalInt.empty(),
+        OptionalInt.empty(),
+        false,
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        false,
+        List.of());
+  }
+
+  /** The oldest day that its retention keeps, perhaps in part, once it has rows through a day. */
+  public Optional<LocalDate> oldestKept(LocalDate newest) {
+    return retentionDays.stream()
+        .mapToObj(days -> DayRange.clamp(newest.minusDays(days - 1L)))
+        .findFirst();
+  }
 
   /** What its rows come from, which is {@link #reads} without what only {@code ready} reads. */
   public List<Name> queried(Lexicon lexicon) {

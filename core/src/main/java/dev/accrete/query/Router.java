@@ -15,6 +15,7 @@ import dev.accrete.project.Metric;
 import dev.accrete.project.Model;
 import dev.accrete.relation.Relation;
 import dev.accrete.rollup.RollupPlanner;
+import dev.accrete.rows.FanOut;
 import dev.accrete.rows.ModelRows;
 import dev.accrete.run.LostDays;
 import dev.accrete.run.Workspace;
@@ -176,7 +177,7 @@ final class Router {
     if (ready.through().isBefore(days.last())) {
       warnings.add(ready.describe() + "; later days count with the rows that they have so far");
     }
-    for (ModelRows.FanOut fanOut : rows.fanOuts(days)) {
+    for (FanOut fanOut : rows.fanOuts(days)) {
       if (!workspace.context().query(fanOut.found()).isEmpty()) {
         throw AccreteException.failed(fanOut.message(workspace.context().query(fanOut.shown())));
       }

@@ -237,7 +237,7 @@ public final class Renderer {
       return from(aliased.input(), indent);
     }
     if (relation instanceof Relation.Scan scan) {
-      return dialect.stored(scan.table(), scan::columns);
+      return dialect.stored(dialect.table(scan.table()), scan::columns);
     }
     if (relation instanceof Relation.Staged rows) {
       return staged.apply(rows);

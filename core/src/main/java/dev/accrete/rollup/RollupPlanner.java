@@ -3,9 +3,7 @@ package dev.accrete.rollup;
 import dev.accrete.aggregate.AggregateState;
 import dev.accrete.aggregate.DailyPartials;
 import dev.accrete.aggregate.DayDigests;
-import dev.accrete.aggregate.DayScan;
 import dev.accrete.aggregate.DistinctNotes;
-import dev.accrete.aggregate.Grouping;
 import dev.accrete.aggregate.Inheritance;
 import dev.accrete.aggregate.InputDays;
 import dev.accrete.aggregate.RescanResults;
@@ -18,7 +16,6 @@ import dev.accrete.error.Problem;
 import dev.accrete.input.Context;
 import dev.accrete.ledger.Aggregates;
 import dev.accrete.ledger.Build;
-import dev.accrete.ledger.Fingerprints;
 import dev.accrete.ledger.Signature;
 import dev.accrete.metric.Aggregate;
 import dev.accrete.metric.BoundMetrics;
@@ -39,7 +36,6 @@ import dev.accrete.project.Name;
 import dev.accrete.project.SqlText;
 import dev.accrete.project.TimeScope;
 import dev.accrete.relation.Relation;
-import dev.accrete.rows.Attempts;
 import dev.accrete.rows.ModelRows;
 import dev.accrete.rows.Suspect;
 import dev.accrete.sql.Column;
@@ -61,7 +57,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -258,7 +253,7 @@ public abstract class RollupPlanner implements ModelPlanner {
 
   @Override
   public final Signature signature() {
-    return signature(layout.meaning());
+    return new RollupTable(this).signature(layout.meaning());
   }
 
   @Override
@@ -266,56 +261,14 @@ public abstract class RollupPlanner implements ModelPlanner {
     Store store = new Store(layout, StateNames.of(context, model, old.generation()));
     TableName groups = store.groups().table();
     return context.engine().tables(groups.dataset()).contains(groups.name())
-        ? signature(layout.meaning(store.storedGroups(context)::beforeWidening))
+        ? new RollupTable(this)
+            .signature(layout.meaning(store.storedGroups(context)::beforeWidening))
         : signature();
-  }
-
-  private Signature signature(List<String> meaning) {
-    TimeScope scope = model.timeScope();
-    List<String> table =
-        new ArrayList<>(
-            List.of(
-                model.kind(),
-                context.project().table(model).toString(),
-                scope.grain().label(),
-                scope.start().map(LocalDate::toString).orElse(""),
-                Boolean.toString(scope.partial())));
-    windowColumns.windows().stream()
-        .map(window -> window.label() + " " + window.start(LocalDate.EPOCH))
-        .sorted()
-        .forEach(table::add);
-    columns.forEach(measure -> table.add(measures.definition(measure)));
-    layout
-        .tracked()
-        .forEach(column -> table.add(column.latest().value().name() + " " + column.level()));
-    table.addAll(derived().definition());
-    table.addAll(options());
-    table.addAll(periods.calendar().departure());
-    return Signature.of(meaning, layout.contents(), table);
   }
 
   @Override
   public final TableSpec table(TableName name, Grain partitions) {
-    Map<String, String> comments = new TreeMap<>();
-    Stream.of(
-            layout.grouping().keys().stream().map(Grouping.Key::source),
-            layout.tracked().stream().map(StateLayout.Tracked::source),
-            model.derived().stream())
-        .flatMap(Function.identity())
-        .forEach(column -> comments.put(column.name().text(), column.description()));
-    columns.forEach(measure -> comments.put(measure.name(), measure.metric().description()));
-    comments.values().removeIf(String::isEmpty);
-    Grain grain =
-        periods.grain().compareTo(partitions) > 0 && periods.grain() != Grain.WEEK
-            ? periods.grain()
-            : partitions;
-    return new TableSpec(
-        name,
-        columns(),
-        Optional.of(new TableSpec.Partition(periodColumn(), Optional.of(grain))),
-        layout.grouping().keys().stream().map(key -> key.source().name().text()).toList(),
-        model.metadata().description(),
-        comments);
+    return new RollupTable(this).spec(name, partitions);
   }
 
   @Override
@@ -331,7 +284,7 @@ public abstract class RollupPlanner implements ModelPlanner {
         .reduce(first, DayRange::earlier);
   }
 
-  private List<AggregateState> states(Store store) {
+  final List<AggregateState> states(Store store) {
     return states(store, InputDays.OF_MODEL);
   }
 
@@ -365,7 +318,7 @@ public abstract class RollupPlanner implements ModelPlanner {
     return new Succession.Seed(filled.after(), filled.writes(), warnings);
   }
 
-  private Aggregates.Contents contents() {
+  final Aggregates.Contents contents() {
     Map<String, String> rescans = new TreeMap<>();
     rescanned().forEach(one -> rescans.put(one.key(), one.aggregate().key()));
     Map<String, List<String>> keys = new TreeMap<>();
@@ -378,41 +331,7 @@ public abstract class RollupPlanner implements ModelPlanner {
 
   @Override
   public final List<Step> absorb(Job job, DaySet days) {
-    DayScan scan = DayScan.of(job, store(job), days);
-    DaySet written = DaySet.through(job.build().promised());
-    DaySet widest = reach(days).intersect(written);
-    DaySet near = reach(days, nearExtents()).intersect(written);
-    // Enrichments and filled gaps only go on into later periods if they have changed themselves.
-    return scan.then(
-        job,
-        prints ->
-            scan.warnOfTwoValues(
-                ambiguous ->
-                    ambiguous || widest.equals(near)
-                        ? replace(job, scan, prints, widest)
-                        : List.of(
-                            new Step.Ask(
-                                "Look for a group or a tracked value that has come or gone",
-                                scan.otherOutline(),
-                                Step.assume(1L),
-                                other ->
-                                    replace(job, scan, prints, other.isEmpty() ? near : widest)))));
-  }
-
-  private List<Step> replace(Job job, DayScan scan, Fingerprints prints, DaySet stale) {
-    Aggregates before = job.build().aggregates();
-    Update update =
-        Update.of(
-            job.build()
-                .outdated(stale)
-                .with(
-                    before
-                        .with(contents())
-                        .checkpointOutdated(Window.reach(scan.days(), windowColumns.windows()))));
-    for (AggregateState state : states(scan.store())) {
-      update = state.absorb(job, update, scan);
-    }
-    return Step.concat(update.stages(), job.absorb(scan.days(), prints, update));
+    return new DayWriter(this, job).steps(days);
   }
 
   /** The extents through which a change shows even if no group comes or goes. */
@@ -420,7 +339,7 @@ public abstract class RollupPlanner implements ModelPlanner {
     return extents();
   }
 
-  private static DaySet reach(DaySet changed, List<PeriodExtent> extents) {
+  static DaySet reach(DaySet changed, List<PeriodExtent> extents) {
     return extents.stream().map(extent -> extent.reach(changed)).reduce(changed, DaySet::union);
   }
 
@@ -487,45 +406,12 @@ public abstract class RollupPlanner implements ModelPlanner {
 
   @Override
   public final void requireRetention(String source, int days) {
-    List<Problem> problems = new ArrayList<>();
-    for (RescannedWindow rescanned : rescanned()) {
-      if (rescanned.digest().isEmpty() && rescanned.extent().longest() > Math.max(1, days - 1)) {
-        Metric metric = rescanned.aggregate().call().metric();
-        String window =
-            !rescanned.extent().extent().offsets().isEmpty()
-                ? "earlier periods"
-                : rescanned.window().equals(windowColumns.period())
-                    ? "a " + periods.grain().label()
-                    : rescanned.window().label();
-        problems.add(
-            new Problem(
-                model.name().at(),
-                "the metric "
-                    + metric.name()
-                    + " has to rescan the rows of "
-                    + window
-                    + ", but the retention of "
-                    + source
-                    + " keeps only "
-                    + days
-                    + " days, of which the oldest may be incomplete; use a shorter window, or an aggregate that adds up"));
-      }
-    }
-    Attempts.raise(problems);
+    new SourceRescans(this).requireRetention(source, days);
   }
 
   @Override
   public DaySet rescans(DaySet written) {
-    List<DayRange> read = new ArrayList<>();
-    for (RescannedWindow one :
-        rescanned().stream().filter(any -> any.digest().isEmpty()).toList()) {
-      for (DayRange days : written.ranges()) {
-        LocalDate end = DayRange.earlier(days.last(), periods().lastOf(days.first()));
-        read.add(
-            new DayRange(one.extent().range(end).first(), one.extent().range(days.last()).last()));
-      }
-    }
-    return DaySet.ofRanges(read);
+    return new SourceRescans(this).days(written);
   }
 
   final List<RescannedWindow> rescanned() {

@@ -1,12 +1,8 @@
 package dev.accrete.rows;
 
-import dev.accrete.engine.EngineException;
-import dev.accrete.engine.Rows;
 import dev.accrete.error.Position;
-import dev.accrete.error.Problem;
 import dev.accrete.error.ProjectException;
 import dev.accrete.input.Context;
-import dev.accrete.input.DoubleQuotes;
 import dev.accrete.input.Input;
 import dev.accrete.input.Inputs;
 import dev.accrete.input.Macros;
@@ -39,7 +35,6 @@ import dev.accrete.usersql.Templates;
 import dev.accrete.usersql.Token;
 import dev.accrete.usersql.Tokenizer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,8 +52,6 @@ public sealed class ModelRows permits StackedRows {
 
   /** The column that holds each row's time. */
   public static final String TIME = "_accrete_time";
-
-  private static final String ROW = "_accrete_row";
 
   private final Context context;
   private final Dialect dialect;
@@ -102,7 +95,9 @@ public sealed class ModelRows permits StackedRows {
     columns.add(new Column(TIME, time.type()));
     columns.add(new Column(DAY, dialect.type(TypeKind.DATE)));
     stages.add(columns);
-    joins.forEach(join -> stages.add(joined(join, columns())));
+    joins.forEach(
+        join ->
+            stages.add(new JoinCheck(context, model, inputs, time).columnsAfter(join, columns())));
   }
 
   /** Rows that a subclass makes, with these columns and an instant for a time. */
@@ -295,50 +290,14 @@ public sealed class ModelRows permits StackedRows {
     return rows.group(rows.col(DAY), Sql.COUNT.as("row_count"), Sql.sum(hash).as("row_hash"));
   }
 
-  /**
-   * The search for a row that a join turns into several.
-   *
-   * @param found has a row if there is one
-   * @param shown has its values too, and costs more
-   */
-  public record FanOut(Join join, Relation found, Relation shown) {
-    public String message(Rows rows) {
-      return "the join "
-          + join.name()
-          + " ("
-          + join.sql().at().path()
-          + ") turns one row into several, which would count it more than once:"
-          + rows.rows().stream()
-              .map(row -> "\n  " + rows.describe(row))
-              .collect(Collectors.joining())
-          + "\nMake the joined table unique on the columns that the join compares.";
-    }
-  }
-
   public List<FanOut> fanOuts(DaySet days) {
     List<FanOut> searches = new ArrayList<>();
     Expr id = Sql.constant(Dialect::rowId, Expr.UNKNOWN);
     for (int i = 0; i < joins.size(); i++) {
-      Relation rows = joined(days, i + 1, id.as(ROW));
-      List<Column> plain =
-          stages.get(i).stream()
-              .filter(column -> !column.name().startsWith("_accrete"))
-              .filter(
-                  column -> !Set.of(TypeKind.ARRAY, TypeKind.OTHER).contains(column.type().kind()))
-              .toList();
-      Output values =
-          Output.each(
-              plain, column -> Sql.min(Sql.text(rows.col(column.name()))).as(column.name()));
       searches.add(
-          new FanOut(joins.get(i).join(), repeated(rows, Output.none()), repeated(rows, values)));
+          FanOut.of(joins.get(i).join(), joined(days, i + 1, id.as(FanOut.ROW)), stages.get(i)));
     }
     return searches;
-  }
-
-  private static Relation repeated(Relation rows, Output shown) {
-    return rows.where(rows.col(ROW).isNotNull())
-        .group(List.of(List.of(rows.col(ROW))), Sql.COUNT.gt(1), shown, Sql.COUNT.as("copies"))
-        .any();
   }
 
   /**
@@ -425,61 +384,5 @@ public sealed class ModelRows permits StackedRows {
 
   private String nothing(Input input) {
     return "(" + dialect.empty(input.columns()) + ")";
-  }
-
-  private List<Column> joined(JoinText text, List<Column> before) {
-    Join join = text.join();
-    String sql = text.render("(" + dialect.empty(before) + ")", time, inputs, this::nothing);
-    List<Column> known = new ArrayList<>(before);
-    join.reads().forEach(name -> known.addAll(inputs.input(name.text()).columns()));
-    new DoubleQuotes(context, "join " + join.name(), join.sql())
-        .requireNoColumn(() -> known, Optional.of(sql));
-    List<Column> after;
-    try {
-      after = context.descriptions().of(sql);
-    } catch (EngineException e) {
-      if (!e.aboutStatement()) {
-        throw e;
-      }
-      throw new ProjectException(
-          List.of(
-              new Probe(context, known)
-                  .problem(new Probe.Piece("join " + join.name(), join.sql()), e)));
-    }
-    List<Problem> problems = new ArrayList<>();
-    Set<String> names = new HashSet<>();
-    for (Column column : after) {
-      if (!names.add(Name.key(column.name()))) {
-        problems.add(
-            new Problem(
-                join.sql().at(),
-                "join "
-                    + join.name()
-                    + " adds the column '"
-                    + column.name()
-                    + "', which the rows of "
-                    + model.name()
-                    + " already have; give it another name with AS"));
-      }
-    }
-    if (!before.stream().allMatch(column -> names.contains(Name.key(column.name())))) {
-      problems.add(
-          new Problem(
-              join.sql().at(),
-              "join "
-                  + join.name()
-                  + " must select all of the base table's columns with *, as in SELECT base.*, ... FROM {{base_table}} AS base"));
-    }
-    Attempts.raise(problems);
-    return after.stream().map(column -> asKnown(column, known)).toList();
-  }
-
-  // An engine may describe a query without the scale that a decimal was declared with.
-  private Column asKnown(Column column, List<Column> known) {
-    return Column.find(known, column.name())
-        .map(Column::type)
-        .filter(type -> dialect.cast("NULL", type).equals(dialect.cast("NULL", column.type())))
-        .map(type -> new Column(column.name(), type))
-        .orElse(column);
   }
 }

@@ -11,7 +11,7 @@ import dev.accrete.plan.ModelPlanner;
 import dev.accrete.plan.Scope;
 import dev.accrete.plan.SharedDays;
 import dev.accrete.plan.Step;
-import dev.accrete.rows.ModelRows;
+import dev.accrete.rows.FanOut;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.time.LocalDate;
@@ -118,7 +118,7 @@ record BuildSteps(ModelPlanner planner, RunPlan plan, SharedRows others) {
 
   private static List<Step> fanOuts(ModelPlanner planner, DaySet days) {
     List<Step> steps = new ArrayList<>();
-    for (ModelRows.FanOut fanOut : planner.rows().fanOuts(days)) {
+    for (FanOut fanOut : planner.rows().fanOuts(days)) {
       steps.add(
           Step.check(
               "Look for a row that the join " + fanOut.join().name() + " repeats",

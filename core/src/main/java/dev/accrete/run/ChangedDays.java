@@ -83,7 +83,7 @@ final class ChangedDays {
     for (String key : List.copyOf(tokens.keySet())) {
       Definition input = rows.input(key).definition();
       if (Trust.late(input).isPresent()) {
-        for (Model model : workspace.models(input)) {
+        for (Model model : workspace.upstream(input).models()) {
           String name = model.name().key();
           tokens.merge(name, rows.input(name).tokens().carriedForward(), ChangeTokens::and);
         }

@@ -3,7 +3,6 @@ package dev.accrete.run;
 import dev.accrete.project.Model;
 import dev.accrete.project.Project;
 import dev.accrete.project.Selectors;
-import dev.accrete.sql.Dialect;
 import dev.accrete.sql.TableName;
 import java.util.List;
 import java.util.function.Function;
@@ -14,14 +13,14 @@ import java.util.function.Function;
  */
 public final class Deferral {
   private final Project lender;
-  private final Dialect dialect;
+
   private final Selectors selected;
   private final List<StandingTable> tables;
 
   /** Selects on the lender, so that {@code state:changed} compares with what that has built. */
   public Deferral(Workspace lender, Project borrower, Selectors selectors) {
     this.lender = lender.context().project();
-    this.dialect = lender.context().dialect();
+
     List<Model> built =
         selectors
             .in(borrower, model -> ModelStatus.isChanged(lender, lender.model(model.name().text())))
@@ -29,7 +28,7 @@ public final class Deferral {
     this.selected = Selectors.exactly(borrower, built);
     this.tables =
         built.stream()
-            .flatMap(model -> Workspace.models(borrower, model).stream())
+            .flatMap(model -> borrower.upstream(model).models().stream())
             .distinct()
             .filter(model -> !built.contains(model))
             .map(model -> StandingTable.of(lender, lender.model(model.name().text())))
@@ -38,11 +37,11 @@ public final class Deferral {
 
   /** Puts the lent tables in the place of the borrower's own, and says what is left to build. */
   public Selectors into(Workspace borrower) {
-    Function<TableName, String> naming = borrower.reach(lender);
+    Function<TableName, String> naming = OtherTarget.naming(borrower.context(), lender);
     for (StandingTable lent : tables) {
       borrower.substitute(
           lent.readAs(
-              lent.relation().replace(dialect.table(lent.table()), naming.apply(lent.table()))));
+              borrower.context().dialect().stored(naming.apply(lent.table()), lent::columns)));
     }
     return selected;
   }

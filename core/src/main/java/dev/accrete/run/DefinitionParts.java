@@ -55,7 +55,7 @@ public final class DefinitionParts {
     for (Metric metric : MeasureCalls.metricsOf(project, model)) {
       found.put("the metric " + metric.name().key(), found.fields(metric));
     }
-    for (Source source : workspace.sources(model)) {
+    for (Source source : workspace.upstream(model).sources()) {
       String key = source.name().key();
       found.put("the source " + key, workspace.input(key).definitionHash());
     }

@@ -41,7 +41,7 @@ final class ExpiredRows {
       }
       if (read instanceof Source input) {
         watch(workspace, input, input);
-        workspace.sources(input).forEach(source -> watch(workspace, source, input));
+        workspace.upstream(input).sources().forEach(source -> watch(workspace, source, input));
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.accrete.run;
 
 import dev.accrete.error.AccreteException;
 import dev.accrete.export.ResultFile;
+import dev.accrete.input.Context;
 import dev.accrete.ledger.Build;
 import dev.accrete.project.Aggregation;
 import dev.accrete.project.Dimension;
@@ -43,10 +44,14 @@ public record Exporter(Workspace workspace) {
               .findFirst()
               .map(last -> FileTime.from(last.started().truncatedTo(ChronoUnit.SECONDS)));
       Optional<Build> build = workspace.current(report.model());
-      if (build.isPresent() && (changed || !bears(file, version))) {
-        String query = workspace.context().sql(rows(report.model(), build.get()));
+      Context context = workspace.context();
+      if (build.isPresent()
+          && (changed || !bears(file, version))
+          && (!export.get().shared()
+              || new ExportOwner(file, context.project().target(), context.reporter()).claim())) {
+        String query = context.sql(rows(report.model(), build.get()));
         new ResultFile(file, ResultFile.Audience.PROGRAM)
-            .replace(sink -> workspace.context().engine().query(query, sink));
+            .replace(sink -> context.engine().query(query, sink));
         if (version.isPresent()) {
           Files.setLastModifiedTime(file, version.get());
         }

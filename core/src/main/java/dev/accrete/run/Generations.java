@@ -89,7 +89,7 @@ final class Generations {
             : new TableName(table.dataset(), "_accrete_next_" + StateNames.stem(state.key()));
     // Days that will be lost are worth keeping for a window that is added later.
     boolean fleeting =
-        workspace.sources(planner.model()).stream()
+        workspace.upstream(planner.model()).sources().stream()
             .anyMatch(source -> source.retentionDays().isPresent());
     return Build.begin(
         generation,

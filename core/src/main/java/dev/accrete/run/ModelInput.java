@@ -73,7 +73,7 @@ final class ModelInput implements Input, Snapshots {
     return foreseen()
         .map(plan -> workspace.context().project().table(model))
         .or(() -> build().map(Build::output))
-        .map(table -> dialect.stored(table, this::columns))
+        .map(table -> dialect.stored(dialect.table(table), this::columns))
         .orElseGet(() -> "(" + dialect.empty(columns()) + ")");
   }
 

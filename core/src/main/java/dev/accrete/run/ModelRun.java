@@ -34,6 +34,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs, or plans, one model. */
 final class ModelRun {
@@ -90,8 +92,7 @@ final class ModelRun {
               .filter(all -> all > 0)
               .findFirst();
       List<Statement> script =
-          workspace.asForecast(
-              () -> Script.of(context.dialect(), progress, steps, shared.stages()));
+          workspace.asForecast(() -> Script.of(context.engine(), progress, steps, shared.stages()));
       ModelReport.Preview preview =
           new ModelReport.Preview(planner.kept(), script, bytes, !workspace.awaitsWork(model));
       workspace.forecast(model, new ModelInput.Forecast(plan.through(), written));
@@ -130,8 +131,7 @@ final class ModelRun {
         Lease lease = context.engine().lock(key, Workspace.PATIENCE, context.reporter());
         try (lease) {
           if (!context.engine().isSoleWriter()) {
-            context.ledger().refresh();
-            workspace.refresh();
+            refresh();
           }
           // Another project may have taken the key meanwhile.
           if (key.equals(context.keys().of(model))) {
@@ -144,6 +144,21 @@ final class ModelRun {
     } finally {
       workspace.refresh();
     }
+  }
+
+  /** Sees what other runs have done. A model that needs a table also sees who has made one. */
+  private void refresh() {
+    if (workspace.current(model).isPresent()) {
+      context
+          .ledger()
+          .refreshFor(
+              Stream.concat(Stream.of(model), workspace.upstream(model).models().stream())
+                  .map(context.keys()::of)
+                  .collect(Collectors.toSet()));
+    } else {
+      context.ledger().refresh();
+    }
+    workspace.refresh();
   }
 
   /** The plan, or else one for which all days have been counted, if it needs them to be. */
@@ -196,7 +211,7 @@ final class ModelRun {
     Supplier<DaySet> suspected = () -> DaySet.ALL;
     try {
       new Ownership(workspace, planner).check(request).claim();
-      workspace.sources(model).forEach(audits::require);
+      workspace.upstream(model).sources().forEach(audits::require);
       ModelState state = workspace.state(model);
       Executor executor =
           new Executor(context, model, state, planner.periods(), started, shared.stages());

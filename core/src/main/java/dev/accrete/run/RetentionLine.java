@@ -38,7 +38,8 @@ final class RetentionLine {
               .days()
               .intersect(DaySet.through(workspace.context().today()))
               .union(built.apply(source));
-      LocalDate oldest = days.isEmpty() ? DayRange.MIN : oldestKept(source, days.last());
+      LocalDate oldest =
+          days.isEmpty() ? DayRange.MIN : source.oldestKept(days.last()).orElseThrow();
       if (oldest.isAfter(line)) {
         line = oldest;
         first = rowCounts.first().orElse(DayRange.MAX);
@@ -53,10 +54,6 @@ final class RetentionLine {
             .map(source -> source.retentionDays().orElseThrow() + "d")
             .sorted()
             .collect(Collectors.joining(" "));
-  }
-
-  private static LocalDate oldestKept(Source source, LocalDate last) {
-    return DayRange.clamp(last.minusDays(source.retentionDays().orElseThrow() - 1L));
   }
 
   /**

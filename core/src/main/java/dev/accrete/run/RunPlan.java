@@ -8,12 +8,10 @@ import dev.accrete.ledger.Build;
 import dev.accrete.ledger.ModelState;
 import dev.accrete.ledger.Progress;
 import dev.accrete.ledger.Provenance;
-import dev.accrete.ledger.Signature;
 import dev.accrete.plan.Batches;
 import dev.accrete.plan.Change;
 import dev.accrete.plan.ModelPlanner;
 import dev.accrete.plan.Scope;
-import dev.accrete.plan.Succession;
 import dev.accrete.project.Name;
 import dev.accrete.project.Source;
 import dev.accrete.time.DayRange;
@@ -171,7 +169,7 @@ final class RunPlan {
   boolean readsUncounted() {
     DaySet read = toRead.union(planner.rescans(toWrite()));
     Trust trust = workspace.context().trust();
-    return workspace.sources(planner.model()).stream()
+    return workspace.upstream(planner.model()).sources().stream()
         .map(trust::assumed)
         .anyMatch(days -> !days.isEmpty() && (fresh || !days.intersect(read).isEmpty()));
   }
@@ -228,65 +226,20 @@ final class RunPlan {
     }
   }
 
-  /** Decides what a new build can take over from the one that it replaces. */
   private void succeed(Build old) {
-    boolean full = request.has(Request.Option.FULL);
+    Takeover takeover = new Takeover(workspace, planner, request, history, old);
     boolean intact = generations.hasState(old);
-    String why =
-        full
-            ? "--full builds it from nothing"
-            : !intact
-                ? "a table of its state is missing"
-                : old.signature().equals(planner.signature())
-                    ? "its table is missing"
-                    : DefinitionParts.describe(
-                            DefinitionParts.changedSince(old, workspace, planner.model()))
-                        + retyped(old);
+    String why = takeover.reason(intact, changes.retyped(old));
     reasons.add(why);
-    boolean lost = !history.irreplaceable().isEmpty();
-    // Where every day can be read again, that is the surer way to wider keys.
-    Signature signature =
-        lost && !full && intact && !old.signature().rows().equals(planner.signature().rows())
-            ? planner.signatureBeforeWidening(old)
-            : planner.signature();
-    boolean sameRows =
-        !full
-            && intact
-            && old.signature().rows().equals(signature.rows())
-            && (!old.readFrom().isAfter(planner.firstDay())
-                || (!history.irreplaceable().isEmpty() && history.beganOnOrAfter(old.readFrom())));
-    boolean sameState = old.signature().state().equals(signature.state());
-    if (sameRows && sameState) {
-      inherit(old, old.readThrough(), sameState);
-    } else if (sameRows && (lost || history.isFleeting())) {
-      // Even with nothing lost so far: an aggregate that is taken out now may be missed later.
-      inherit(old, history.frozenThrough(), sameState);
-    } else if (lost && !request.has(Request.Option.ALLOW_LOSS)) {
-      throw history.refusal(why);
-    } else {
+    Optional<Takeover.Handed> handed = takeover.to(build, intact, why);
+    if (handed.isEmpty()) {
       past = new LostDays(workspace, planner.model(), Optional.empty());
+      return;
     }
-  }
-
-  private String retyped(Build old) {
-    List<String> columns = changes.retyped(old);
-    return columns.isEmpty() ? "" : " (" + String.join("; ", columns) + ")";
-  }
-
-  private void inherit(Build old, LocalDate last, boolean sameState) {
-    // Where the old build began later than this one has to, the source had nothing earlier.
-    build = build.inheriting(old, DayRange.earlier(old.readFrom(), planner.firstDay()), last);
-    if (!sameState) {
-      build = build.reading(history.reopened().intersect(DaySet.upTo(last)));
-      unread = history.irreplaceable();
-    }
-    Succession.Seed handed =
-        planner.seed(
-            new Succession(
-                old, build, history.irreplaceable(), request.has(Request.Option.ALLOW_LOSS)));
-    build = handed.build();
-    seed = handed.writes();
-    warnings.addAll(handed.warnings());
+    build = handed.get().seed().build();
+    seed = handed.get().seed().writes();
+    unread = handed.get().unread();
+    warnings.addAll(handed.get().seed().warnings());
   }
 
   /** The build with what this plan has established. */

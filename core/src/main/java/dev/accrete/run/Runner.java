@@ -62,7 +62,7 @@ public final class Runner {
         .forEach(
             (key, own) -> {
               Model model = workspace.model(key);
-              tasks.add(new Schedule.Task(model, own, workspace.models(model)));
+              tasks.add(new Schedule.Task(model, own, workspace.upstream(model).models()));
             });
     return new Schedule(tasks);
   }
@@ -127,7 +127,7 @@ public final class Runner {
     if (request.again().isPresent()) {
       for (Model model : all) {
         if (workspace.state(model).live().isPresent()
-            && workspace.models(model).stream()
+            && workspace.upstream(model).models().stream()
                 .anyMatch(input -> readers.contains(input.name().key()))) {
           readers.add(model.name().key());
         }
@@ -149,7 +149,7 @@ public final class Runner {
   private void addInputs(List<Model> all, Set<String> keys) {
     for (int i = all.size() - 1; i >= 0; i--) {
       if (keys.contains(all.get(i).name().key())) {
-        workspace.models(all.get(i)).forEach(input -> keys.add(input.name().key()));
+        workspace.upstream(all.get(i)).models().forEach(input -> keys.add(input.name().key()));
       }
     }
   }

@@ -29,7 +29,7 @@ import dev.accrete.project.Selection;
 import dev.accrete.project.Selectors;
 import dev.accrete.project.Source;
 import dev.accrete.project.StoredQuery;
-import dev.accrete.project.Target;
+import dev.accrete.project.Upstream;
 import dev.accrete.project.View;
 import dev.accrete.source.Sources;
 import dev.accrete.sql.Column;
@@ -38,16 +38,11 @@ import dev.accrete.table.TablePlanner;
 import dev.accrete.view.ViewPlanner;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -85,7 +80,7 @@ public final class Workspace implements Inputs, AutoCloseable {
       Optional<LocalDate> today,
       Reporter reporter,
       Duration patience) {
-    EngineSettings settings = settings(project, access, patience, reporter);
+    EngineSettings settings = project.settings(access, patience, reporter);
     EngineProvider provider = Engines.provider(project.target().engine());
     Workspace workspace = over(provider.open(settings), project, access, today, reporter);
     if (!workspace.context.engine().isSoleWriter()) {
@@ -97,20 +92,6 @@ public final class Workspace implements Inputs, AutoCloseable {
                   () -> over(provider.open(settings), project, access, day, reporter)));
     }
     return workspace;
-  }
-
-  private static EngineSettings settings(
-      Project project, EngineSettings.Access access, Duration patience, Reporter reporter) {
-    Target target = project.target();
-    return new EngineSettings(
-        project.name(),
-        project.directory(),
-        project.zone(),
-        target.options(),
-        target.stateDataset(),
-        access,
-        patience,
-        reporter);
   }
 
   /** Takes over an open engine, and closes it in the end. */
@@ -183,34 +164,6 @@ public final class Workspace implements Inputs, AutoCloseable {
 
   public Selection select(Selectors selectors) {
     return selectors.in(context.project(), model -> ModelStatus.isChanged(this, model));
-  }
-
-  /** How this connection's SQL names the tables of the same project on another target. */
-  public Function<TableName, String> reach(Project other) {
-    Target own = context.project().target();
-    Target target = other.target();
-    String both = "the targets " + own.name() + " and " + target.name();
-    if (!target.engine().equals(own.engine())) {
-      throw AccreteException.invalid(both + " have different engines");
-    }
-    Function<TableName, String> naming =
-        target.options().equals(own.options())
-            ? context.dialect()::table
-            : context
-                .engine()
-                .reach(settings(other, EngineSettings.Access.READ, PATIENCE, context.reporter()))
-                .orElseThrow(
-                    () ->
-                        AccreteException.invalid(
-                            both + " are on servers that cannot read each other's tables"));
-    if (naming
-        .apply(new TableName(target.stateDataset(), "ledger"))
-        .equalsIgnoreCase(context.dialect().table(new TableName(own.stateDataset(), "ledger")))) {
-      throw AccreteException.invalid(
-          both
-              + " have the same tables; choose another with --target, or give one a 'dataset_prefix'");
-    }
-    return naming;
   }
 
   /** The table that a model has been built in, under whichever definition. */
@@ -306,7 +259,9 @@ public final class Workspace implements Inputs, AutoCloseable {
     inputs
         .values()
         .removeIf(
-            input -> !models(input.definition()).isEmpty() || input.definition() instanceof Model);
+            input ->
+                !upstream(input.definition()).models().isEmpty()
+                    || input.definition() instanceof Model);
   }
 
   /** Lets a plan's later models see what an earlier one would become. */
@@ -317,7 +272,7 @@ public final class Workspace implements Inputs, AutoCloseable {
 
   /** Whether a plan has work for a model that this one reads. */
   boolean awaitsWork(Model model) {
-    return models(model).stream()
+    return upstream(model).models().stream()
         .map(other -> forecasts.get(other.name().key()))
         .anyMatch(f -> f != null && !f.changed().isEmpty());
   }
@@ -341,36 +296,8 @@ public final class Workspace implements Inputs, AutoCloseable {
     refresh();
   }
 
-  /** The models that a definition reads itself or through sources. */
-  List<Model> models(Definition definition) {
-    return models(context.project(), definition);
-  }
-
-  public static List<Model> models(Project project, Definition definition) {
-    return reads(project, definition).stream()
-        .filter(Model.class::isInstance)
-        .map(Model.class::cast)
-        .toList();
-  }
-
-  /** The sources that a definition reads itself or through sources. */
-  List<Source> sources(Definition definition) {
-    return reads(context.project(), definition).stream()
-        .filter(Source.class::isInstance)
-        .map(Source.class::cast)
-        .toList();
-  }
-
-  private static Collection<Definition> reads(Project project, Definition definition) {
-    Map<String, Definition> found = new LinkedHashMap<>();
-    Deque<Name> open = new ArrayDeque<>(definition.reads());
-    while (!open.isEmpty()) {
-      Definition next = project.find(open.pop().text()).orElseThrow();
-      if (found.putIfAbsent(next.name().key(), next) == null && next instanceof Source) {
-        open.addAll(next.reads());
-      }
-    }
-    return found.values();
+  Upstream upstream(Definition definition) {
+    return context.project().upstream(definition);
   }
 
   Definition definition(String name) {
@@ -402,7 +329,7 @@ public final class Workspace implements Inputs, AutoCloseable {
     } else {
       planner = new DimensionPlanner(context, (Dimension) model, this);
     }
-    for (Source source : sources(model)) {
+    for (Source source : upstream(model).sources()) {
       source
           .retentionDays()
           .ifPresent(days -> planner.requireRetention(source.name().text(), days));

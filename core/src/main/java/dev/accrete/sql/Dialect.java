@@ -36,13 +36,13 @@ public interface Dialect {
     return quote(table.dataset()) + "." + quote(table.name());
   }
 
-  /** What stands in a FROM clause for a table that was made with these columns. */
-  default String stored(TableName table, Supplier<List<Column>> columns) {
+  /** What stands in a FROM clause for a table, named in SQL, that was made with these columns. */
+  default String stored(String table, Supplier<List<Column>> columns) {
     if (storesCollations()
         || columns.get().stream().noneMatch(column -> column.type().isCollated())) {
-      return table(table);
+      return table;
     }
-    StringJoiner read = new StringJoiner(", ", "(SELECT ", " FROM " + table(table) + ")");
+    StringJoiner read = new StringJoiner(", ", "(SELECT ", " FROM " + table + ")");
     for (Column column : columns.get()) {
       String name = quote(column.name());
       read.add(column.type().isCollated() ? cast(name, column.type()) + " AS " + name : name);
@@ -301,7 +301,7 @@ public interface Dialect {
    */
   default Typed plainTime(Typed time) {
     ColumnType type = type(time.kind());
-    return type.equals(time.type()) ? time : new Typed(cast(time.sql(), type), type);
+    return type.equals(time.type()) ? time : new Typed(cast(inMicros(time), type), type);
   }
 
   default String date(LocalDate day) {

@@ -107,24 +107,7 @@ final class GivenSource {
 
   /** A source with no more than an origin and types. */
   static Source bare(Name name, Source.Origin origin, List<Source.TypedColumn> types) {
-    return new Source(
-        name,
-        "",
-        origin,
-        Optional.empty(),
-        Optional.empty(),
-        types,
-        CsvOptions.NONE,
-        Optional.empty(),
-        Optional.empty(),
-        OptionalInt.empty(),
-        OptionalInt.empty(),
-        false,
-        List.of(),
-        Optional.empty(),
-        Optional.empty(),
-        false,
-        List.of());
+    return Source.of(name, origin, Optional.empty(), Optional.empty(), types);
   }
 
   static Source.TypedColumn text(Name column) {
@@ -176,23 +159,7 @@ final class GivenSource {
         type.filter(shape -> shape == Dimension.Shape.TYPE_2)
             .map(
                 shape -> new Source.Validity(new Name("valid_from", at), new Name("valid_to", at)));
-    return new Source(
-        model.name(),
-        "",
-        new Source.FileOrigin("", at),
-        time,
-        Optional.empty(),
-        List.of(),
-        CsvOptions.NONE,
-        valid,
-        Optional.empty(),
-        OptionalInt.empty(),
-        OptionalInt.empty(),
-        false,
-        List.of(),
-        Optional.empty(),
-        Optional.empty(),
-        false,
-        List.of());
+
+    return Source.of(model.name(), new Source.FileOrigin("", at), time, valid, List.of());
   }
 }

@@ -94,7 +94,7 @@ final class AggregationCheck {
             Math.min(whole.last(), periods.index(days.last())));
     PlainAggregation expected = new PlainAggregation(model, sql, metrics, all, engine);
     expected.runAllTime(all.period(), engine);
-    List<PeriodRange> batches = batches(all, expected.facts(), expected.copied());
+    List<PeriodRange> batches = batches(all, expected);
     for (int i = 0; i < batches.size(); i++) {
       subject.progress(i, batches.size());
       PeriodRange range = batches.get(i);
@@ -265,7 +265,10 @@ final class AggregationCheck {
   /**
    * Cuts the periods from the first input on into runs whose cells hold a bounded count of rows.
    */
-  private List<PeriodRange> batches(PeriodRange all, GroupedRows facts, List<Window> copied) {
+  private List<PeriodRange> batches(PeriodRange all, PlainAggregation expected) {
+    GroupedRows facts = expected.facts();
+    List<Window> copied = expected.copied();
+    List<PeriodExtent> moved = expected.copiedExtents();
     NavigableMap<LocalDate, Long> totals = new TreeMap<>(Map.of(LocalDate.MIN, 0L));
     Relation rows = facts.rows();
     Relation counts = rows.group(rows.cols(ModelRows.DAY), Sql.COUNT.as("_accrete_count"));
@@ -280,7 +283,9 @@ final class AggregationCheck {
             : Objects.requireNonNullElse(totals.higherKey(LocalDate.MIN), plain.through());
     long first = Math.max(all.first(), Math.min(all.last(), periods.index(firstInput)));
     boolean everyGroup =
-        shape.rowWindows().contains(Window.ALL_TIME) || model instanceof Cumulative;
+        shape.rowWindows().contains(Window.ALL_TIME)
+            || extents.stream().anyMatch(extent -> extent.window().equals(Window.ALL_TIME))
+            || model instanceof Cumulative;
     long groups = everyGroup ? engine.count(facts.groups()) : 0;
     List<PeriodRange> batches = new ArrayList<>();
     long start = first;
@@ -299,7 +304,7 @@ final class AggregationCheck {
             shape.sets().size()
                 * (upTo.applyAsLong(end) - upTo.applyAsLong(window.start(end).minusDays(1)));
       }
-      for (PeriodExtent extent : extents) {
+      for (PeriodExtent extent : moved) {
         DayRange days = extent.range(end);
         cost +=
             shape.sets().size()

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /**
  * The metrics whose aggregates are taken over other days, in a total, or over one of several facts.
- * Each row is copied into every period whose range holds it.
+ * Each row is copied into every period whose range holds it, unless {@link RunningCells} serve.
  */
 final class MovedMetrics {
   private static final String PERIOD = PeriodRange.PERIOD;
@@ -51,6 +51,7 @@ final class MovedMetrics {
   private final List<MetricUse> uses;
   private final List<Table> tables = new ArrayList<>();
   private final GroupedRows facts;
+  private final Map<Selection, RunningCells> running = new HashMap<>();
 
   /** {@code uses} are those of the model's that it {@link #takes}. */
   MovedMetrics(
@@ -125,6 +126,48 @@ final class MovedMetrics {
         new PeriodExtent(model.timeScope().periods(), part.frame().extent()),
         model.totalled(part.frame()),
         part.filters());
+  }
+
+  /** Has ranges of {@code all_time} computed in one pass from here on, if the engine can. */
+  void runAllTime(Evaluator engine) {
+    Map<Selection, List<Metric>> wanted = new LinkedHashMap<>();
+    all(parts, uses)
+        .filter(
+            part ->
+                part.frame().extent().edge().isEmpty()
+                    && selection(part).extent().window().equals(Window.ALL_TIME))
+        .forEach(
+            part ->
+                wanted
+                    .computeIfAbsent(selection(part), key -> new ArrayList<>())
+                    .add(part.aggregate()));
+    wanted.forEach(
+        (selection, aggregates) -> {
+          Table table = tables.get(selection.fact());
+          Relation grouped = facts.grouped(table.rows(), kept(selection));
+          Relation rows =
+              grouped
+                  .select(table.rows().all(), grouped.cols(kept(selection)))
+                  .named("_accrete_cell_rows", "Each row in every group that holds it");
+          RunningCells.of(
+                  table.input().dialect(),
+                  table.sql(),
+                  aggregates,
+                  filtered(rows, selection).extend(),
+                  kept(selection),
+                  engine)
+              .ifPresent(cells -> running.put(selection, cells));
+        });
+  }
+
+  /** The ranges into whose cells rows are copied. */
+  List<PeriodExtent> copied() {
+    return all(parts, uses)
+        .map(this::selection)
+        .filter(selection -> !running.containsKey(selection))
+        .map(selection -> selection.extent().whole())
+        .distinct()
+        .toList();
   }
 
   /** The periods and the labels of the groups that have a row in a view, perhaps several times. */
@@ -284,7 +327,23 @@ final class MovedMetrics {
         .toList();
   }
 
+  private static Relation filtered(Relation rows, Selection selection) {
+    return rows.where(Sql.all(selection.filters().stream().map(Sql::condition).toList()));
+  }
+
   private Relation layer(PeriodRange range, Selection selection, List<Variant> variants) {
+    RunningCells cells = running.get(selection);
+    if (cells != null) {
+      Output values =
+          Output.each(
+              variants.size(),
+              i ->
+                  cells
+                      .value(variants.get(i).aggregate(), variants.get(i).nudge())
+                      .as("_accrete_" + i));
+      Relation latest = range.latest(cells.days(), RunningCells.NEXT, selection.extent());
+      return latest.select(latest.col(PERIOD), latest.cols(kept(selection)), values);
+    }
     Table table = tables.get(selection.fact());
     Relation holders = range.holders(table.rows(), selection.extent());
     Relation copies =
@@ -295,7 +354,7 @@ final class MovedMetrics {
         copies
             .select(table.rows().all(), holders.col(PERIOD), copies.cols(kept(selection)))
             .named("_accrete_cell_rows", "Each row in every cell that holds it");
-    return rows.where(Sql.all(selection.filters().stream().map(Sql::condition).toList()))
+    return filtered(rows, selection)
         .group(
             Output.of(rows.col(PERIOD), rows.cols(kept(selection))),
             Output.each(

@@ -25,7 +25,10 @@ import dev.accrete.time.Window;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Consecutive periods, by their numbers, and the days that each of their windows holds. */
@@ -160,6 +163,37 @@ record PeriodRange(Recomputation plain, Periods periods, long first, long last) 
                     (edge == OverTime.FIRST ? Sql.min(own) : Sql.max(own)).as(day.name())))
         .orElseGet(() -> pairs.select(ranges.col(PERIOD), own))
         .named("_accrete_holders", "The periods in which each day counts");
+  }
+
+  /**
+   * Rows that hold from their day until their {@code next}, each with every {@link #PERIOD} whose
+   * range ends in between.
+   */
+  Relation latest(Relation rows, String next, PeriodExtent extent) {
+    long since = plain.rows().base().rowCounts().first().map(periods::index).orElse(last);
+    NavigableMap<Long, Long> lastDays = new TreeMap<>();
+    for (long period = Math.min(Math.max(first, since), last); period <= last; period++) {
+      lastDays.put(period, extent.range(end(period)).last().toEpochDay());
+    }
+    Relation ends =
+        Relation.values(
+                List.of(PERIOD, "_accrete_end"),
+                lastDays.entrySet().stream()
+                    .map(end -> List.of(number(end.getKey()), number(end.getValue())))
+                    .toList())
+            .named("ends", "The last days with " + extent.extent().label());
+    PeriodRange days =
+        new PeriodRange(
+            plain,
+            periods.of(Grain.DAY),
+            Collections.min(lastDays.values()),
+            Collections.max(lastDays.values()));
+    Relation each =
+        days.repeat(rows, Sql.coalesce(days.index(rows.col(next)).minus(1), number(days.last())))
+            .named("_accrete_each_day", "Each day's row until its group's next");
+    return each.join(ends, ends.col("_accrete_end").eq(each.col(PERIOD)))
+        .select(ends.col(PERIOD), each.cols(Column.names(rows.columns())))
+        .named("_accrete_latest", "On the day on which each period's range ends");
   }
 
   /** At most how many periods after a day's own a window still holds it. */

@@ -21,6 +21,7 @@ import dev.accrete.rows.ModelRows;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
+import dev.accrete.time.PeriodExtent;
 import dev.accrete.time.Window;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -122,8 +123,10 @@ final class PlainAggregation {
               .filter(use -> columns(use, period).containsValue(Window.ALL_TIME))
               .map(MetricUse::metric)
               .toList();
-      running = RunningCells.of(plain.dialect(), sql, asked, facts, engine);
+      Relation grouped = facts.grouped().select(facts.rows().all(), facts.grouped().col(GROUP));
+      running = RunningCells.of(plain.dialect(), sql, asked, grouped, List.of(GROUP), engine);
     }
+    moved.runAllTime(engine);
   }
 
   /** The windows into whose cells rows are copied. */
@@ -131,6 +134,11 @@ final class PlainAggregation {
     return windows.stream()
         .filter(window -> running.isEmpty() || !window.equals(Window.ALL_TIME))
         .toList();
+  }
+
+  /** The ranges of moved metrics into whose cells rows are copied. */
+  List<PeriodExtent> copiedExtents() {
+    return moved.copied();
   }
 
   GroupedRows facts() {

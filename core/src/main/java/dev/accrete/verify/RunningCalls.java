@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * far.
  */
 final class RunningCalls {
-  private static final String GROUP = GroupedRows.GROUP;
+
   private static final String DAY = ModelRows.DAY;
   private static final String PREFIX = "_accrete_running";
 
@@ -111,13 +111,12 @@ final class RunningCalls {
     return Optional.of(new Running(name.function(), arguments, distinct));
   }
 
-  /** Each group's days with input, with the next one, their count so far, and the calls' values. */
-  Relation byDay(GroupedRows facts) {
-    Relation grouped =
-        facts
-            .grouped()
-            .select(facts.rows().all(), facts.grouped().col(GROUP))
-            .named("_accrete_grouped", "Each row in each of its groups");
+  /**
+   * Each group's days with input, with the next one, their count so far, and the calls' values.
+   *
+   * @param by the columns that tell the group of each row
+   */
+  Relation byDay(Relation grouped, List<String> by) {
     List<Running> distinct = calls.stream().filter(Running::distinct).toList();
     Function<Running, String> turn = call -> "_accrete_turn" + distinct.indexOf(call);
     Relation rows =
@@ -126,12 +125,16 @@ final class RunningCalls {
                 Output.each(
                     distinct,
                     call ->
-                        Over.groups(List.of(grouped.col(GROUP), opaque(call.arguments().get(0))))
+                        Over.groups(
+                                Stream.concat(
+                                        grouped.refs(by).stream(),
+                                        Stream.of(opaque(call.arguments().get(0))))
+                                    .toList())
                             .orderBy(grouped.col(DAY))
                             .of(Sql.call("ROW_NUMBER"))
                             .as(turn.apply(call))))
             .named("_accrete_turns", "With how often each value has been in the group");
-    Over soFar = Over.partition(rows.col(GROUP)).orderBy(rows.col(DAY));
+    Over soFar = Over.groups(rows.refs(by)).orderBy(rows.col(DAY));
     Output values =
         Output.each(
             calls.size(),
@@ -146,13 +149,15 @@ final class RunningCalls {
             });
     Relation each =
         rows.select(
-                rows.cols(GROUP, DAY),
+                rows.cols(by),
+                rows.col(DAY),
                 soFar.of(Sql.call("LEAD", rows.col(DAY))).as(RunningCells.NEXT),
                 soFar.of(Sql.call("DENSE_RANK")).as(RunningCells.DAYS),
                 values)
             .named("_accrete_so_far", "Over all the group's rows through each row's day");
     Expr next = each.col(RunningCells.NEXT);
-    return each.where(next.isNull().or(next.gt(each.col(DAY))));
+    return each.where(next.isNull().or(next.gt(each.col(DAY))))
+        .named("_accrete_running", "By group and day");
   }
 
   private static Expr opaque(String text) {

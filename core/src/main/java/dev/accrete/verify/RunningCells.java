@@ -6,11 +6,13 @@ import dev.accrete.relation.Expr;
 import dev.accrete.relation.Output;
 import dev.accrete.relation.Relation;
 import dev.accrete.relation.Sql;
+import dev.accrete.rows.ModelRows;
 import dev.accrete.sql.Dialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -22,30 +24,41 @@ final class RunningCells {
   static final String DAYS = "_accrete_days";
 
   private final RunningCalls calls;
-  private final GroupedRows facts;
+  private final Supplier<Relation> byDay;
   private final Relation kept;
   private final int keptCalls;
 
-  private RunningCells(RunningCalls calls, GroupedRows facts, Relation kept) {
+  private RunningCells(RunningCalls calls, Supplier<Relation> byDay, Relation kept) {
     this.calls = calls;
-    this.facts = facts;
+    this.byDay = byDay;
     this.kept = kept;
     this.keptCalls = calls.size();
   }
 
-  /** Empty where the engine cannot take one of the metrics that way. */
+  /**
+   * Empty where the engine cannot take one of the metrics that way.
+   *
+   * @param grouped each row in each of its groups, which the columns {@code by} tell
+   */
   static Optional<RunningCells> of(
-      Dialect dialect, MetricSql sql, List<Metric> metrics, GroupedRows facts, Evaluator engine) {
+      Dialect dialect,
+      MetricSql sql,
+      List<Metric> metrics,
+      Relation grouped,
+      List<String> by,
+      Evaluator engine) {
     RunningCalls calls = new RunningCalls(dialect, sql);
     List<Expr> values =
         metrics.stream().map(metric -> calls.value(metric, Optional.empty(), List.of())).toList();
-    Relation days = calls.byDay(facts).named("_accrete_running", "By group and day");
+    Supplier<Relation> byDay =
+        () -> calls.byDay(grouped.named("_accrete_grouped", "Each row in each of its groups"), by);
+    Relation days = byDay.get();
     Set<String> words = metrics.stream().flatMap(sql::words).collect(Collectors.toSet());
     boolean subquery = words.contains("select") || words.contains("from");
     // Not every engine follows a collation inside a window function.
     boolean collated =
         words.contains("collate")
-            || facts.rows().columns().stream()
+            || grouped.columns().stream()
                 .anyMatch(
                     column ->
                         column.type().isCollated() && words.contains(Name.key(column.name())));
@@ -53,12 +66,12 @@ final class RunningCells {
         || collated
         || !engine.accepts(
             days.select(
-                days.col(GroupedRows.GROUP),
+                days.col(ModelRows.DAY),
                 Output.each(values.size(), i -> values.get(i).as("_accrete_" + i))))) {
       return Optional.empty();
     }
     return Optional.of(
-        new RunningCells(calls, facts, engine.keep(days, "running", "By group and day")));
+        new RunningCells(calls, byDay, engine.keep(days, "running", "By group and day")));
   }
 
   /** Asks for a metric's value, for a query that joins the cells under an alias. */
@@ -72,7 +85,7 @@ final class RunningCells {
     Function<Optional<MetricSql.Nudge>, Expr> value =
         nudge -> {
           String column = "_accrete_value" + asked.size();
-          asked.add(calls.value(metric, nudge, List.of()).as(column));
+          asked.add(value(metric, nudge).as(column));
           return empty.value(metric, new Expr.Ref(alias, column, Expr.UNKNOWN));
         };
     return new PlainColumn(
@@ -82,13 +95,20 @@ final class RunningCells {
         Sql.TRUE);
   }
 
+  /** A metric's value on a row of {@link #days}. */
+  Expr value(Metric metric, Optional<MetricSql.Nudge> nudge) {
+    return calls.value(metric, nudge, List.of());
+  }
+
+  /** Each group's days with input, each with its {@link #NEXT}, for the values asked for so far. */
+  Relation days() {
+    // Nudges, which are seldom needed, bring calls of their own.
+    return calls.size() == keptCalls ? kept : byDay.get();
+  }
+
   /** The cells that have rows, with what has been asked for. */
   Relation cells(PeriodRange range, List<Output> asked) {
-    // Nudges, which are seldom needed, bring calls of their own.
-    Relation days =
-        calls.size() == keptCalls
-            ? kept
-            : calls.byDay(facts).named("_accrete_running", "By group and day");
+    Relation days = days();
     Relation each =
         range
             .repeat(

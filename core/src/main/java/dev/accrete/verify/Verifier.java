@@ -122,6 +122,16 @@ public final class Verifier {
               .orElse("it has not been built");
       return unchecked(model, why + "; build it with: accrete run " + model.name());
     }
+    try {
+      // Of rows that tie under a unique key, the recomputation would take any.
+      workspace.context().project().upstream(model).sources().stream()
+          .filter(source -> source.uniqueKey().isPresent())
+          .forEach(source -> workspace.input(source.name().text()).tokens());
+    } catch (EngineException e) {
+      throw e;
+    } catch (AccreteException e) {
+      return unchecked(model, e.message());
+    }
     Subject subject =
         new Subject(
             workspace.context(),

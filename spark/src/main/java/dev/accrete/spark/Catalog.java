@@ -2,7 +2,6 @@ package dev.accrete.spark;
 
 import dev.accrete.engine.EngineException;
 import dev.accrete.engine.Row;
-import dev.accrete.engine.TableSpec;
 import dev.accrete.error.AccreteException;
 import dev.accrete.sql.TableName;
 import java.util.Arrays;
@@ -11,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog that holds a target's datasets, as the server has set it up. */
@@ -73,6 +73,10 @@ final class Catalog {
     return format;
   }
 
+  Statements statements() {
+    return new Statements(dialect, format);
+  }
+
   /** The format for a table that has properties and no rows; Delta's log takes jobs to read. */
   String lightestProvider() {
     return format == TableFormat.DELTA && name.equals(SESSION_CATALOG)
@@ -99,7 +103,7 @@ final class Catalog {
   void createDataset(String dataset) {
     if (!created.contains(dataset)) {
       try {
-        connection.change("CREATE NAMESPACE IF NOT EXISTS " + dialect.dataset(dataset));
+        connection.change(statements().createDataset(dataset));
       } catch (EngineException e) {
         throw explained(dataset, e);
       }
@@ -119,12 +123,16 @@ final class Catalog {
         : refusal;
   }
 
-  /** Makes a table. The first one shows whether the catalog lets tables delete their old files. */
-  void create(String verb, TableSpec table, String columns, String query) {
-    String quoted = dialect.table(table.name());
-    Optional<String> tidy =
-        Optional.of(DELETE_OLD_METADATA).filter(on -> Boolean.TRUE.equals(mayDeleteFiles));
-    connection.change(verb + " " + quoted + columns + format.clauses(table, dialect, tidy) + query);
+  /**
+   * Makes a table, by a statement that is given further properties. The first one shows whether the
+   * catalog lets tables delete their old files.
+   */
+  void create(TableName table, Function<Optional<String>, String> statement) {
+    String quoted = dialect.table(table);
+    createDataset(table.dataset());
+    connection.change(
+        statement.apply(
+            Optional.of(DELETE_OLD_METADATA).filter(on -> Boolean.TRUE.equals(mayDeleteFiles))));
     if (format == TableFormat.ICEBERG && mayDeleteFiles == null) {
       // Nessie says no, since its other branches may need them.
       mayDeleteFiles =
@@ -138,16 +146,20 @@ final class Catalog {
     }
   }
 
+  /** The statement that drops a table with its files. */
+  String dropping(TableName table) {
+    return statements().drop(table) + (dropsFiles ? "" : " PURGE");
+  }
+
   void drop(TableName table) {
-    String drop = "DROP TABLE IF EXISTS " + dialect.table(table);
     try {
-      connection.change(dropsFiles ? drop : drop + " PURGE");
+      connection.change(dropping(table));
     } catch (EngineException e) {
       if (!Failures.mentions(e, "GC is disabled")) {
         throw e;
       }
       // The catalog collects the files itself.
-      connection.change(drop);
+      connection.change(statements().drop(table));
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.accrete.engine.Staged;
 import dev.accrete.engine.TablePart;
 import dev.accrete.engine.Upload;
 import dev.accrete.engine.Write;
+import dev.accrete.engine.WriteScript;
 import dev.accrete.error.Reporter;
 import dev.accrete.project.Source;
 import dev.accrete.source.RemoteFileReader;
@@ -111,6 +112,11 @@ final class SparkEngine implements Engine, RemoteFileReader {
       leases.check();
       writer.apply(write);
     }
+  }
+
+  @Override
+  public WriteScript script() {
+    return new SparkScript(catalog, writer::columns);
   }
 
   @Override

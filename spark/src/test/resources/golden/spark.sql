@@ -4,29 +4,29 @@ SELECT CAST(`happened` AS DATE) AS counted_day, COUNT(*) AS counted_rows FROM `l
 
 SELECT COUNT(*) FROM `lake`.`raw`.`regions` AS counted;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_groups` (`leaf` BIGINT, `level` BIGINT, `gid` BIGINT, `key_1` STRING, `all_1` BOOLEAN);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_groups` (`leaf` BIGINT, `level` BIGINT, `gid` BIGINT, `key_1` STRING, `all_1` BOOLEAN) USING iceberg;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_days` (`day` DATE, `leaf` BIGINT, `count_amount` BIGINT, `min_amount` DECIMAL(18,2), `row_count` BIGINT, `sum_amount` DECIMAL(28,2));
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_days` (`day` DATE, `leaf` BIGINT, `count_amount` BIGINT, `min_amount` DECIMAL(18,2), `row_count` BIGINT, `sum_amount` DECIMAL(28,2)) USING iceberg PARTITIONED BY (months(`day`));
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_present_user_id` (`day` DATE, `leaf` BIGINT, `x` BIGINT);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_present_user_id` (`day` DATE, `leaf` BIGINT, `x` BIGINT) USING iceberg PARTITIONED BY (months(`day`));
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_notes_user_id` (`day` DATE, `gid` BIGINT, `previous` DATE, `n` BIGINT);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_notes_user_id` (`day` DATE, `gid` BIGINT, `previous` DATE, `n` BIGINT) USING iceberg PARTITIONED BY (months(`day`));
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_seen_user_id` (`day` DATE, `leaf` BIGINT, `x` BIGINT);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_seen_user_id` (`day` DATE, `leaf` BIGINT, `x` BIGINT) USING iceberg;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`analytics`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`analytics`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`analytics`.`daily` (`period_start` DATE, `region` STRING, `total` DECIMAL(28,2), `total_7d` DECIMAL(28,2), `users` BIGINT, `users_7d` BIGINT, `low` DECIMAL(18,2), `low_7d` DECIMAL(18,2));
+CREATE TABLE IF NOT EXISTS `lake`.`analytics`.`daily` (`period_start` DATE, `region` STRING, `total` DECIMAL(28,2), `total_7d` DECIMAL(28,2), `users` BIGINT, `users_7d` BIGINT, `low` DECIMAL(18,2), `low_7d` DECIMAL(18,2)) USING iceberg PARTITIONED BY (months(`period_start`));
 
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
@@ -51,7 +51,7 @@ GROUP BY `_accrete_row`
 HAVING COUNT(*) > 1
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_scan_1 AS
+CREATE TEMP VIEW _accrete_scan_1 AS
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
 _accrete_base AS (
@@ -91,7 +91,7 @@ SELECT
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`, `in_user_id`;
 
-CREATE TEMP TABLE _accrete_leaves_2 AS
+CREATE TEMP VIEW _accrete_leaves_2 AS
 SELECT
   `day`,
   `key_1`,
@@ -113,7 +113,7 @@ LEFT JOIN (
 WHERE g.`leaf` IS NULL
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_added_3 AS
+CREATE TEMP VIEW _accrete_added_3 AS
 WITH
 -- The grouping sets
 _accrete_levels AS (
@@ -189,9 +189,8 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_leaves_2
 GROUP BY `day`;
 
-DELETE FROM `lake`.`_accrete`.`daily__1_days` WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_days`
+INSERT INTO `lake`.`_accrete`.`daily__1_days` REPLACE WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12')
+SELECT * FROM (
 SELECT
   leaves.`day`,
   g.`leaf`,
@@ -200,19 +199,19 @@ SELECT
   leaves.`row_count`,
   leaves.`sum_amount`
 FROM _accrete_leaves_2 AS leaves
-JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> leaves.`key_1`);
+JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> leaves.`key_1`)
+);
 
-DELETE FROM `lake`.`_accrete`.`daily__1_present_user_id` WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_present_user_id`
+INSERT INTO `lake`.`_accrete`.`daily__1_present_user_id` REPLACE WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12')
+SELECT * FROM (
 SELECT scan.`day`, g.`leaf`, scan.`in_user_id` AS `x`
 FROM _accrete_scan_1 AS scan
 JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> scan.`key_1`)
-WHERE scan.`in_user_id` IS NOT NULL;
+WHERE scan.`in_user_id` IS NOT NULL
+);
 
-DELETE FROM `lake`.`_accrete`.`daily__1_notes_user_id` WHERE (`day` >= DATE '0001-01-02' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_notes_user_id`
+INSERT INTO `lake`.`_accrete`.`daily__1_notes_user_id` REPLACE WHERE (`day` >= DATE '0001-01-02' AND `day` < DATE '2024-03-12')
+SELECT * FROM (
 WITH
 -- The values of 0001-01-02 to 2024-03-11
 _accrete_fresh AS (
@@ -287,7 +286,8 @@ _accrete_linked AS (
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS BIGINT) AS `n`
 FROM _accrete_linked AS linked
-GROUP BY `day`, `gid`, `previous`;
+GROUP BY `day`, `gid`, `previous`
+);
 
 SELECT
   (SELECT COUNT(*) AS `n`
@@ -299,7 +299,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_4 AS
+CREATE TEMP VIEW _accrete_totals_4 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -488,9 +488,8 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `lake`.`analytics`.`daily` WHERE (`period_start` >= DATE '2024-02-26' AND `period_start` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`analytics`.`daily`
+INSERT INTO `lake`.`analytics`.`daily` REPLACE WHERE (`period_start` >= DATE '2024-02-26' AND `period_start` < DATE '2024-03-12')
+SELECT * FROM (
 WITH
 -- The groups that have a row, and until when nothing changes for them
 _accrete_lasting AS (
@@ -531,13 +530,14 @@ SELECT
   (cells.`min_amount_now`) AS `low`,
   (cells.`min_amount_7d`) AS `low_7d`
 FROM _accrete_cells AS cells
-JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`));
+JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+);
 
 DROP TABLE IF EXISTS `lake`.`_accrete`.`daily__1_checkpoint`;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_checkpoint` (`gid` BIGINT, `count_amount_7d` BIGINT, `distinct_user_id_7d` BIGINT, `row_count_7d` BIGINT, `sum_amount_7d` DECIMAL(28,2));
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`daily__1_checkpoint` (`gid` BIGINT, `count_amount_7d` BIGINT, `distinct_user_id_7d` BIGINT, `row_count_7d` BIGINT, `sum_amount_7d` DECIMAL(28,2)) USING iceberg;
 
 INSERT INTO `lake`.`_accrete`.`daily__1_checkpoint`
 SELECT `gid`, `count_amount_7d`, `distinct_user_id_7d`, `row_count_7d`, `sum_amount_7d`
@@ -546,19 +546,19 @@ WHERE `row_count_7d` > 0
   AND `period` <= 19793
   AND ((`next_period` IS NULL) OR (`next_period` > 19793));
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_groups` (`leaf` BIGINT, `level` BIGINT, `gid` BIGINT, `key_1` BIGINT, `all_1` BOOLEAN);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_groups` (`leaf` BIGINT, `level` BIGINT, `gid` BIGINT, `key_1` BIGINT, `all_1` BOOLEAN) USING iceberg;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_days` (`day` DATE, `leaf` BIGINT, `row_count` BIGINT);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_days` (`day` DATE, `leaf` BIGINT, `row_count` BIGINT) USING iceberg PARTITIONED BY (months(`day`));
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`analytics`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`analytics`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`analytics`.`activity` (`snapshot_date` DATE, `user_id` BIGINT, `first_active` DATE, `last_active` DATE, `periods_since_active` BIGINT, `state` STRING, `is_active` BOOLEAN, `is_active_7d` BOOLEAN, `days_active_7d` BIGINT, `activity_array` ARRAY<BIGINT>, `activity_bits` BIGINT, `n` BIGINT, `n_7d` BIGINT, `n_array` ARRAY<BIGINT>);
+CREATE TABLE IF NOT EXISTS `lake`.`analytics`.`activity` (`snapshot_date` DATE, `user_id` BIGINT, `first_active` DATE, `last_active` DATE, `periods_since_active` BIGINT, `state` STRING, `is_active` BOOLEAN, `is_active_7d` BOOLEAN, `days_active_7d` BIGINT, `activity_array` ARRAY<BIGINT>, `activity_bits` BIGINT, `n` BIGINT, `n_7d` BIGINT, `n_array` ARRAY<BIGINT>) USING iceberg PARTITIONED BY (months(`snapshot_date`));
 
-CREATE TEMP TABLE _accrete_scan_5 AS
+CREATE TEMP VIEW _accrete_scan_5 AS
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
 _accrete_base AS (
@@ -591,7 +591,7 @@ WHERE g.`leaf` IS NULL
   AND ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_added_6 AS
+CREATE TEMP VIEW _accrete_added_6 AS
 WITH
 -- The grouping sets
 _accrete_levels AS (
@@ -638,16 +638,16 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_scan_5
 GROUP BY `day`;
 
-DELETE FROM `lake`.`_accrete`.`activity__1_days` WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`_accrete`.`activity__1_days`
+INSERT INTO `lake`.`_accrete`.`activity__1_days` REPLACE WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12')
+SELECT * FROM (
 SELECT
   scan.`day`,
   CASE WHEN (g.`leaf` IS NULL) THEN ((-1) - CAST(scan.`key_1` AS BIGINT)) ELSE g.`leaf` END AS `leaf`,
   scan.`row_count`
 FROM _accrete_scan_5 AS scan
 LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> scan.`key_1`)
-WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))));
+WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))))
+);
 
 SELECT
   (SELECT COUNT(*) AS `n`
@@ -668,7 +668,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_7 AS
+CREATE TEMP VIEW _accrete_totals_7 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -732,9 +732,8 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `lake`.`analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-02-26' AND `snapshot_date` < DATE '2024-03-11');
-
-INSERT INTO `lake`.`analytics`.`activity`
+INSERT INTO `lake`.`analytics`.`activity` REPLACE WHERE (`snapshot_date` >= DATE '2024-02-26' AND `snapshot_date` < DATE '2024-03-11')
+SELECT * FROM (
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -869,13 +868,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS BIGINT)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS BIGINT)) AS `n_7d`,
   slice(`array_0`, CAST((19792 - `period`) AS INT) + 1, CAST(LEAST(((`period` - CAST(CAST(datediff(`first_day_all_time`, DATE '1970-01-01') AS BIGINT) AS BIGINT)) + 1), 3) AS INT)) AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+);
 
 DROP TABLE IF EXISTS `lake`.`_accrete`.`activity__1_checkpoint`;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT) USING iceberg;
 
 INSERT INTO `lake`.`_accrete`.`activity__1_checkpoint`
 SELECT
@@ -890,7 +890,7 @@ WHERE ((`row_count_7d` > 0) OR (`row_count_all_time` > 0))
   AND `period` <= 19792
   AND ((`next_period` IS NULL) OR (`next_period` > 19792));
 
-CREATE TEMP TABLE _accrete_totals_8 AS
+CREATE TEMP VIEW _accrete_totals_8 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -1017,9 +1017,8 @@ FROM _accrete_windows AS windows
 LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON g.`gid` = windows.`gid`
 LEFT JOIN _accrete_histories AS histories ON histories.`gid` = windows.`gid`;
 
-DELETE FROM `lake`.`analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-11' AND `snapshot_date` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`analytics`.`activity`
+INSERT INTO `lake`.`analytics`.`activity` REPLACE WHERE (`snapshot_date` >= DATE '2024-03-11' AND `snapshot_date` < DATE '2024-03-12')
+SELECT * FROM (
 WITH
 -- All entities
 _accrete_everyone AS (
@@ -1065,13 +1064,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS BIGINT)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS BIGINT)) AS `n_7d`,
   CASE WHEN (`first_day_all_time` <= DATE '2024-03-09') THEN `array_0` ELSE slice(`array_0`, 0 + 1, CAST(LEAST(((`period` - CAST(CAST(datediff(`first_day_all_time`, DATE '1970-01-01') AS BIGINT) AS BIGINT)) + 1), 3) AS INT)) END AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+);
 
 DROP TABLE IF EXISTS `lake`.`_accrete`.`activity__1_checkpoint`;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT, `period` BIGINT, `bits_0` BIGINT, `key_1` BIGINT, `values_0` ARRAY<BIGINT>, `ones` ARRAY<BIGINT>, `periods` ARRAY<BIGINT>);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT, `period` BIGINT, `bits_0` BIGINT, `key_1` BIGINT, `values_0` ARRAY<BIGINT>, `ones` ARRAY<BIGINT>, `periods` ARRAY<BIGINT>) USING iceberg;
 
 INSERT INTO `lake`.`_accrete`.`activity__1_checkpoint`
 SELECT
@@ -1106,23 +1106,15 @@ SELECT
 FROM _accrete_totals_8
 WHERE (NOT (`first_day_all_time` <= DATE '2024-03-09'));
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`history__1_history` (`key_1` BIGINT, `value_1` STRING, `is_deletion` BOOLEAN, `valid_from` TIMESTAMP_LTZ, `read_on` DATE);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`history__1_history` (`key_1` BIGINT, `value_1` STRING, `is_deletion` BOOLEAN, `valid_from` TIMESTAMP_LTZ, `read_on` DATE) USING iceberg PARTITIONED BY (months(`read_on`));
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`analytics`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`analytics`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`analytics`.`history` (`user_id` BIGINT, `city` STRING, `valid_from` TIMESTAMP_LTZ, `valid_to` TIMESTAMP_LTZ, `is_current` BOOLEAN);
+CREATE TABLE IF NOT EXISTS `lake`.`analytics`.`history` (`user_id` BIGINT, `city` STRING, `valid_from` TIMESTAMP_LTZ COMMENT 'When this version began to hold.', `valid_to` TIMESTAMP_LTZ COMMENT 'When it no longer held.', `is_current` BOOLEAN COMMENT 'Whether it still holds.') USING iceberg;
 
-COMMENT ON TABLE `lake`.`analytics`.`history` IS NULL;
-
-COMMENT ON COLUMN `lake`.`analytics`.`history`.`valid_from` IS 'When this version began to hold.';
-
-COMMENT ON COLUMN `lake`.`analytics`.`history`.`valid_to` IS 'When it no longer held.';
-
-COMMENT ON COLUMN `lake`.`analytics`.`history`.`is_current` IS 'Whether it still holds.';
-
-CREATE TEMP TABLE _accrete_changes_9 AS
+CREATE TEMP VIEW _accrete_changes_9 AS
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
 _accrete_base AS (
@@ -1189,16 +1181,15 @@ SELECT `read_on`, SUM(`row_count`) AS `day_rows`, SUM(`hash_sum`) AS `day_hash`
 FROM _accrete_changes_9
 GROUP BY `read_on`;
 
-DELETE FROM `lake`.`_accrete`.`history__1_history` WHERE (`read_on` >= DATE '2024-02-26' AND `read_on` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`_accrete`.`history__1_history`
+INSERT INTO `lake`.`_accrete`.`history__1_history` REPLACE WHERE (`read_on` >= DATE '2024-02-26' AND `read_on` < DATE '2024-03-12')
+SELECT * FROM (
 SELECT `key_1`, `value_1`, `is_deletion`, `valid_from`, `read_on`
 FROM _accrete_changes_9
-WHERE `wins`;
+WHERE `wins`
+);
 
-DELETE FROM `lake`.`analytics`.`history` WHERE TRUE;
-
-INSERT INTO `lake`.`analytics`.`history`
+INSERT INTO `lake`.`analytics`.`history` REPLACE WHERE TRUE
+SELECT * FROM (
 WITH
 -- Each change beside the one before it
 _accrete_paired AS (
@@ -1235,7 +1226,8 @@ SELECT
   `valid_from`,
   COALESCE(versions.`valid_to`, TIMESTAMP_LTZ '9999-12-31 00:00:00') AS `valid_to`,
   versions.`valid_to` IS NULL AS `is_current`
-FROM _accrete_versions AS versions;
+FROM _accrete_versions AS versions
+);
 
 -- One more day
 
@@ -1262,7 +1254,7 @@ GROUP BY `_accrete_row`
 HAVING COUNT(*) > 1
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_scan_1 AS
+CREATE TEMP VIEW _accrete_scan_1 AS
 WITH
 -- The rows of events for 2024-03-12
 _accrete_base AS (
@@ -1302,7 +1294,7 @@ SELECT
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`, `in_user_id`;
 
-CREATE TEMP TABLE _accrete_leaves_2 AS
+CREATE TEMP VIEW _accrete_leaves_2 AS
 SELECT
   `day`,
   `key_1`,
@@ -1328,9 +1320,8 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_leaves_2
 GROUP BY `day`;
 
-DELETE FROM `lake`.`_accrete`.`daily__1_days` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_days`
+INSERT INTO `lake`.`_accrete`.`daily__1_days` REPLACE WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')
+SELECT * FROM (
 SELECT
   leaves.`day`,
   g.`leaf`,
@@ -1339,19 +1330,19 @@ SELECT
   leaves.`row_count`,
   leaves.`sum_amount`
 FROM _accrete_leaves_2 AS leaves
-JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> leaves.`key_1`);
+JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> leaves.`key_1`)
+);
 
-DELETE FROM `lake`.`_accrete`.`daily__1_present_user_id` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_present_user_id`
+INSERT INTO `lake`.`_accrete`.`daily__1_present_user_id` REPLACE WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')
+SELECT * FROM (
 SELECT scan.`day`, g.`leaf`, scan.`in_user_id` AS `x`
 FROM _accrete_scan_1 AS scan
 JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> scan.`key_1`)
-WHERE scan.`in_user_id` IS NOT NULL;
+WHERE scan.`in_user_id` IS NOT NULL
+);
 
-DELETE FROM `lake`.`_accrete`.`daily__1_notes_user_id` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_notes_user_id`
+INSERT INTO `lake`.`_accrete`.`daily__1_notes_user_id` REPLACE WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')
+SELECT * FROM (
 WITH
 -- The values of 2024-03-12
 _accrete_fresh AS (
@@ -1426,9 +1417,10 @@ _accrete_linked AS (
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS BIGINT) AS `n`
 FROM _accrete_linked AS linked
-GROUP BY `day`, `gid`, `previous`;
+GROUP BY `day`, `gid`, `previous`
+);
 
-CREATE TEMP TABLE _accrete_totals_3 AS
+CREATE TEMP VIEW _accrete_totals_3 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -1577,9 +1569,8 @@ SELECT
 FROM _accrete_deltas AS deltas
 GROUP BY `gid`, `period`;
 
-DELETE FROM `lake`.`analytics`.`daily` WHERE (`period_start` >= DATE '2024-03-12' AND `period_start` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`analytics`.`daily`
+INSERT INTO `lake`.`analytics`.`daily` REPLACE WHERE (`period_start` >= DATE '2024-03-12' AND `period_start` < DATE '2024-03-13')
+SELECT * FROM (
 WITH
 -- The groups that have a row
 _accrete_cells AS (
@@ -1597,16 +1588,17 @@ SELECT
   (cells.`min_amount_now`) AS `low`,
   (cells.`min_amount_7d`) AS `low_7d`
 FROM _accrete_cells AS cells
-JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`));
+JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+);
 
-DELETE FROM `lake`.`_accrete`.`daily__1_checkpoint` WHERE TRUE;
-
-INSERT INTO `lake`.`_accrete`.`daily__1_checkpoint`
+INSERT INTO `lake`.`_accrete`.`daily__1_checkpoint` REPLACE WHERE TRUE
+SELECT * FROM (
 SELECT `gid`, `count_amount_7d`, `distinct_user_id_7d`, `row_count_7d`, `sum_amount_7d`
 FROM _accrete_totals_3
-WHERE `row_count_7d` > 0;
+WHERE `row_count_7d` > 0
+);
 
-CREATE TEMP TABLE _accrete_scan_4 AS
+CREATE TEMP VIEW _accrete_scan_4 AS
 WITH
 -- The rows of events for 2024-03-12
 _accrete_base AS (
@@ -1643,23 +1635,23 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_scan_4
 GROUP BY `day`;
 
-DELETE FROM `lake`.`_accrete`.`activity__1_days` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`_accrete`.`activity__1_days`
+INSERT INTO `lake`.`_accrete`.`activity__1_days` REPLACE WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')
+SELECT * FROM (
 SELECT
   scan.`day`,
   CASE WHEN (g.`leaf` IS NULL) THEN ((-1) - CAST(scan.`key_1` AS BIGINT)) ELSE g.`leaf` END AS `leaf`,
   scan.`row_count`
 FROM _accrete_scan_4 AS scan
 LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> scan.`key_1`)
-WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))));
+WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))))
+);
 
 SELECT (CAST(COALESCE(CAST(NULL AS BIGINT), 0) AS BIGINT)) AS `idle_0`
 FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_5 AS
+CREATE TEMP VIEW _accrete_totals_5 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -1752,9 +1744,8 @@ FROM _accrete_changed AS changed
 LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON g.`gid` = changed.`gid`
 LEFT JOIN _accrete_histories AS histories ON histories.`gid` = changed.`gid`;
 
-DELETE FROM `lake`.`analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`analytics`.`activity`
+INSERT INTO `lake`.`analytics`.`activity` REPLACE WHERE (`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13')
+SELECT * FROM (
 WITH
 -- All entities
 _accrete_everyone AS (
@@ -1820,11 +1811,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS BIGINT)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS BIGINT)) AS `n_7d`,
   CASE WHEN (`first_day_all_time` <= DATE '2024-03-10') THEN `array_0` ELSE slice(`array_0`, 0 + 1, CAST(LEAST(((`period` - CAST(CAST(datediff(`first_day_all_time`, DATE '1970-01-01') AS BIGINT) AS BIGINT)) + 1), 3) AS INT)) END AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+);
 
-DELETE FROM `lake`.`_accrete`.`activity__1_checkpoint` AS stored USING _accrete_totals_5 AS replaced WHERE (stored.`gid` <=> replaced.`gid`);
-
-INSERT INTO `lake`.`_accrete`.`activity__1_checkpoint`
+MERGE INTO `lake`.`_accrete`.`activity__1_checkpoint`
+USING (SELECT * FROM (
+SELECT 0, `gid`, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM _accrete_totals_5
+UNION ALL
+SELECT -1, * FROM (
 SELECT
   `gid`,
   `active_days_7d`,
@@ -1855,9 +1849,14 @@ SELECT
   `ones`,
   `periods`
 FROM _accrete_totals_5
-WHERE (NOT (`first_day_all_time` <= DATE '2024-03-10'));
+WHERE (NOT (`first_day_all_time` <= DATE '2024-03-10'))
+) AS additions(`gid`, `active_days_7d`, `first_day_all_time`, `last_day_all_time`, `row_count_7d`, `row_count_all_time`, `period`, `bits_0`, `key_1`, `values_0`, `ones`, `periods`)
+) AS changes(_accrete_mark, _accrete_new_0, _accrete_new_1, _accrete_new_2, _accrete_new_3, _accrete_new_4, _accrete_new_5, _accrete_new_6, _accrete_new_7, _accrete_new_8, _accrete_new_9, _accrete_new_10, _accrete_new_11))
+ON _accrete_mark >= 0 AND (`gid` <=> _accrete_new_0)
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND _accrete_mark < 0 THEN INSERT (`gid`, `active_days_7d`, `first_day_all_time`, `last_day_all_time`, `row_count_7d`, `row_count_all_time`, `period`, `bits_0`, `key_1`, `values_0`, `ones`, `periods`) VALUES (_accrete_new_0, _accrete_new_1, _accrete_new_2, _accrete_new_3, _accrete_new_4, _accrete_new_5, _accrete_new_6, _accrete_new_7, _accrete_new_8, _accrete_new_9, _accrete_new_10, _accrete_new_11);
 
-CREATE TEMP TABLE _accrete_changes_6 AS
+CREATE TEMP VIEW _accrete_changes_6 AS
 WITH
 -- The rows of events for 2024-03-12
 _accrete_base AS (
@@ -1924,14 +1923,14 @@ SELECT `read_on`, SUM(`row_count`) AS `day_rows`, SUM(`hash_sum`) AS `day_hash`
 FROM _accrete_changes_6
 GROUP BY `read_on`;
 
-DELETE FROM `lake`.`_accrete`.`history__1_history` WHERE (`read_on` >= DATE '2024-03-12' AND `read_on` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`_accrete`.`history__1_history`
+INSERT INTO `lake`.`_accrete`.`history__1_history` REPLACE WHERE (`read_on` >= DATE '2024-03-12' AND `read_on` < DATE '2024-03-13')
+SELECT * FROM (
 SELECT `key_1`, `value_1`, `is_deletion`, `valid_from`, `read_on`
 FROM _accrete_changes_6
-WHERE `wins`;
+WHERE `wins`
+);
 
-CREATE TEMP TABLE _accrete_wanted_7 AS
+CREATE TEMP VIEW _accrete_wanted_7 AS
 WITH
 -- The keys that 2024-03-12 may have changed
 _accrete_candidates AS (
@@ -1983,7 +1982,7 @@ SELECT
   versions.`valid_to` IS NULL AS `is_current`
 FROM _accrete_versions AS versions;
 
-CREATE TEMP TABLE _accrete_keys_8 AS
+CREATE TEMP VIEW _accrete_keys_8 AS
 WITH
 -- The keys that 2024-03-12 may have changed
 _accrete_candidates AS (
@@ -2018,12 +2017,19 @@ SELECT `user_id`
 FROM _accrete_unmatched
 GROUP BY `user_id`;
 
-DELETE FROM `lake`.`analytics`.`history` AS stored USING _accrete_keys_8 AS replaced WHERE (stored.`user_id` <=> replaced.`user_id`);
-
-INSERT INTO `lake`.`analytics`.`history`
+MERGE INTO `lake`.`analytics`.`history`
+USING (SELECT * FROM (
+SELECT 0, `user_id`, NULL, NULL, NULL, NULL FROM _accrete_keys_8
+UNION ALL
+SELECT -1, * FROM (
 SELECT whole.*
 FROM _accrete_wanted_7 AS whole
-JOIN _accrete_keys_8 AS chosen ON (whole.`user_id` <=> chosen.`user_id`);
+JOIN _accrete_keys_8 AS chosen ON (whole.`user_id` <=> chosen.`user_id`)
+) AS additions(`user_id`, `city`, `valid_from`, `valid_to`, `is_current`)
+) AS changes(_accrete_mark, _accrete_new_0, _accrete_new_1, _accrete_new_2, _accrete_new_3, _accrete_new_4))
+ON _accrete_mark >= 0 AND (`user_id` <=> _accrete_new_0)
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND _accrete_mark < 0 THEN INSERT (`user_id`, `city`, `valid_from`, `valid_to`, `is_current`) VALUES (_accrete_new_0, _accrete_new_1, _accrete_new_2, _accrete_new_3, _accrete_new_4);
 
 -- A repair
 
@@ -2077,7 +2083,7 @@ GROUP BY `_accrete_row`
 HAVING COUNT(*) > 1
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_scan_1 AS
+CREATE TEMP VIEW _accrete_scan_1 AS
 WITH
 -- The rows of events for 2024-03-09
 _accrete_base AS (
@@ -2117,7 +2123,7 @@ SELECT
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`, `in_user_id`;
 
-CREATE TEMP TABLE _accrete_leaves_2 AS
+CREATE TEMP VIEW _accrete_leaves_2 AS
 SELECT
   `day`,
   `key_1`,
@@ -2143,7 +2149,7 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_leaves_2
 GROUP BY `day`;
 
-CREATE TEMP TABLE _accrete_moved_3 AS
+CREATE TEMP VIEW _accrete_moved_3 AS
 WITH
 -- The days' values, before and after
 _accrete_sides AS (
@@ -2171,7 +2177,7 @@ SELECT `x`
 FROM _accrete_lone
 GROUP BY `x`;
 
-CREATE TEMP TABLE _accrete_delta_4 AS
+CREATE TEMP VIEW _accrete_delta_4 AS
 WITH
 -- Every appearance of the values that came or went
 _accrete_history AS (
@@ -2272,9 +2278,8 @@ FROM _accrete_linked AS linked
 GROUP BY `day`, `gid`, `previous`
 HAVING SUM(linked.`n`) <> 0;
 
-DELETE FROM `lake`.`_accrete`.`daily__1_days` WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_days`
+INSERT INTO `lake`.`_accrete`.`daily__1_days` REPLACE WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10')
+SELECT * FROM (
 SELECT
   leaves.`day`,
   g.`leaf`,
@@ -2283,15 +2288,16 @@ SELECT
   leaves.`row_count`,
   leaves.`sum_amount`
 FROM _accrete_leaves_2 AS leaves
-JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> leaves.`key_1`);
+JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> leaves.`key_1`)
+);
 
-DELETE FROM `lake`.`_accrete`.`daily__1_present_user_id` WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10');
-
-INSERT INTO `lake`.`_accrete`.`daily__1_present_user_id`
+INSERT INTO `lake`.`_accrete`.`daily__1_present_user_id` REPLACE WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10')
+SELECT * FROM (
 SELECT scan.`day`, g.`leaf`, scan.`in_user_id` AS `x`
 FROM _accrete_scan_1 AS scan
 JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> scan.`key_1`)
-WHERE scan.`in_user_id` IS NOT NULL;
+WHERE scan.`in_user_id` IS NOT NULL
+);
 
 INSERT INTO `lake`.`_accrete`.`daily__1_notes_user_id`
 SELECT *
@@ -2307,7 +2313,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_5 AS
+CREATE TEMP VIEW _accrete_totals_5 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2496,9 +2502,8 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `lake`.`analytics`.`daily` WHERE (`period_start` >= DATE '2024-03-09' AND `period_start` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`analytics`.`daily`
+INSERT INTO `lake`.`analytics`.`daily` REPLACE WHERE (`period_start` >= DATE '2024-03-09' AND `period_start` < DATE '2024-03-13')
+SELECT * FROM (
 WITH
 -- The groups that have a row, and until when nothing changes for them
 _accrete_lasting AS (
@@ -2539,16 +2544,17 @@ SELECT
   (cells.`min_amount_now`) AS `low`,
   (cells.`min_amount_7d`) AS `low_7d`
 FROM _accrete_cells AS cells
-JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`));
+JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+);
 
-DELETE FROM `lake`.`_accrete`.`daily__1_checkpoint` WHERE TRUE;
-
-INSERT INTO `lake`.`_accrete`.`daily__1_checkpoint`
+INSERT INTO `lake`.`_accrete`.`daily__1_checkpoint` REPLACE WHERE TRUE
+SELECT * FROM (
 SELECT `gid`, `count_amount_7d`, `distinct_user_id_7d`, `row_count_7d`, `sum_amount_7d`
 FROM _accrete_totals_5
 WHERE `row_count_7d` > 0
   AND `period` <= 19794
-  AND ((`next_period` IS NULL) OR (`next_period` > 19794));
+  AND ((`next_period` IS NULL) OR (`next_period` > 19794))
+);
 
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-12
@@ -2565,7 +2571,7 @@ SELECT
 FROM _accrete_base
 GROUP BY `_accrete_day`;
 
-CREATE TEMP TABLE _accrete_scan_6 AS
+CREATE TEMP VIEW _accrete_scan_6 AS
 WITH
 -- The rows of events for 2024-03-09
 _accrete_base AS (
@@ -2602,16 +2608,16 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_scan_6
 GROUP BY `day`;
 
-DELETE FROM `lake`.`_accrete`.`activity__1_days` WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10');
-
-INSERT INTO `lake`.`_accrete`.`activity__1_days`
+INSERT INTO `lake`.`_accrete`.`activity__1_days` REPLACE WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10')
+SELECT * FROM (
 SELECT
   scan.`day`,
   CASE WHEN (g.`leaf` IS NULL) THEN ((-1) - CAST(scan.`key_1` AS BIGINT)) ELSE g.`leaf` END AS `leaf`,
   scan.`row_count`
 FROM _accrete_scan_6 AS scan
 LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON (g.`level` = 0) AND (g.`key_1` <=> scan.`key_1`)
-WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))));
+WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))))
+);
 
 SELECT
   (SELECT COUNT(*) AS `n`
@@ -2632,7 +2638,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_7 AS
+CREATE TEMP VIEW _accrete_totals_7 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2696,9 +2702,8 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `lake`.`analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-09' AND `snapshot_date` < DATE '2024-03-12');
-
-INSERT INTO `lake`.`analytics`.`activity`
+INSERT INTO `lake`.`analytics`.`activity` REPLACE WHERE (`snapshot_date` >= DATE '2024-03-09' AND `snapshot_date` < DATE '2024-03-12')
+SELECT * FROM (
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2833,13 +2838,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS BIGINT)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS BIGINT)) AS `n_7d`,
   slice(`array_0`, CAST((19793 - `period`) AS INT) + 1, CAST(LEAST(((`period` - CAST(CAST(datediff(`first_day_all_time`, DATE '1970-01-01') AS BIGINT) AS BIGINT)) + 1), 3) AS INT)) AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+);
 
 DROP TABLE IF EXISTS `lake`.`_accrete`.`activity__1_checkpoint`;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT) USING iceberg;
 
 INSERT INTO `lake`.`_accrete`.`activity__1_checkpoint`
 SELECT
@@ -2854,7 +2860,7 @@ WHERE ((`row_count_7d` > 0) OR (`row_count_all_time` > 0))
   AND `period` <= 19793
   AND ((`next_period` IS NULL) OR (`next_period` > 19793));
 
-CREATE TEMP TABLE _accrete_totals_8 AS
+CREATE TEMP VIEW _accrete_totals_8 AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2981,9 +2987,8 @@ FROM _accrete_windows AS windows
 LEFT JOIN `lake`.`_accrete`.`activity__1_groups` AS g ON g.`gid` = windows.`gid`
 LEFT JOIN _accrete_histories AS histories ON histories.`gid` = windows.`gid`;
 
-DELETE FROM `lake`.`analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13');
-
-INSERT INTO `lake`.`analytics`.`activity`
+INSERT INTO `lake`.`analytics`.`activity` REPLACE WHERE (`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13')
+SELECT * FROM (
 WITH
 -- All entities
 _accrete_everyone AS (
@@ -3029,13 +3034,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS BIGINT)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS BIGINT)) AS `n_7d`,
   CASE WHEN (`first_day_all_time` <= DATE '2024-03-10') THEN `array_0` ELSE slice(`array_0`, 0 + 1, CAST(LEAST(((`period` - CAST(CAST(datediff(`first_day_all_time`, DATE '1970-01-01') AS BIGINT) AS BIGINT)) + 1), 3) AS INT)) END AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+);
 
 DROP TABLE IF EXISTS `lake`.`_accrete`.`activity__1_checkpoint`;
 
-CREATE SCHEMA IF NOT EXISTS `lake`.`_accrete`;
+CREATE NAMESPACE IF NOT EXISTS `lake`.`_accrete`;
 
-CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT, `period` BIGINT, `bits_0` BIGINT, `key_1` BIGINT, `values_0` ARRAY<BIGINT>, `ones` ARRAY<BIGINT>, `periods` ARRAY<BIGINT>);
+CREATE TABLE IF NOT EXISTS `lake`.`_accrete`.`activity__1_checkpoint` (`gid` BIGINT, `active_days_7d` BIGINT, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` BIGINT, `row_count_all_time` BIGINT, `period` BIGINT, `bits_0` BIGINT, `key_1` BIGINT, `values_0` ARRAY<BIGINT>, `ones` ARRAY<BIGINT>, `periods` ARRAY<BIGINT>) USING iceberg;
 
 INSERT INTO `lake`.`_accrete`.`activity__1_checkpoint`
 SELECT
@@ -3091,7 +3097,7 @@ SELECT
 FROM _accrete_base
 GROUP BY `_accrete_day`;
 
-CREATE TEMP TABLE _accrete_changes_9 AS
+CREATE TEMP VIEW _accrete_changes_9 AS
 WITH
 -- The rows of events for 2024-03-09
 _accrete_base AS (
@@ -3158,14 +3164,14 @@ SELECT `read_on`, SUM(`row_count`) AS `day_rows`, SUM(`hash_sum`) AS `day_hash`
 FROM _accrete_changes_9
 GROUP BY `read_on`;
 
-DELETE FROM `lake`.`_accrete`.`history__1_history` WHERE (`read_on` >= DATE '2024-03-09' AND `read_on` < DATE '2024-03-10');
-
-INSERT INTO `lake`.`_accrete`.`history__1_history`
+INSERT INTO `lake`.`_accrete`.`history__1_history` REPLACE WHERE (`read_on` >= DATE '2024-03-09' AND `read_on` < DATE '2024-03-10')
+SELECT * FROM (
 SELECT `key_1`, `value_1`, `is_deletion`, `valid_from`, `read_on`
 FROM _accrete_changes_9
-WHERE `wins`;
+WHERE `wins`
+);
 
-CREATE TEMP TABLE _accrete_wanted_10 AS
+CREATE TEMP VIEW _accrete_wanted_10 AS
 WITH
 -- Each change beside the one before it
 _accrete_paired AS (
@@ -3204,7 +3210,7 @@ SELECT
   versions.`valid_to` IS NULL AS `is_current`
 FROM _accrete_versions AS versions;
 
-CREATE TEMP TABLE _accrete_keys_11 AS
+CREATE TEMP VIEW _accrete_keys_11 AS
 WITH
 -- The rows as they should be and as they are
 _accrete_both AS (
@@ -3225,10 +3231,17 @@ SELECT `user_id`
 FROM _accrete_unmatched
 GROUP BY `user_id`;
 
-DELETE FROM `lake`.`analytics`.`history` AS stored USING _accrete_keys_11 AS replaced WHERE (stored.`user_id` <=> replaced.`user_id`);
-
-INSERT INTO `lake`.`analytics`.`history`
+MERGE INTO `lake`.`analytics`.`history`
+USING (SELECT * FROM (
+SELECT 0, `user_id`, NULL, NULL, NULL, NULL FROM _accrete_keys_11
+UNION ALL
+SELECT -1, * FROM (
 SELECT whole.*
 FROM _accrete_wanted_10 AS whole
-JOIN _accrete_keys_11 AS chosen ON (whole.`user_id` <=> chosen.`user_id`);
+JOIN _accrete_keys_11 AS chosen ON (whole.`user_id` <=> chosen.`user_id`)
+) AS additions(`user_id`, `city`, `valid_from`, `valid_to`, `is_current`)
+) AS changes(_accrete_mark, _accrete_new_0, _accrete_new_1, _accrete_new_2, _accrete_new_3, _accrete_new_4))
+ON _accrete_mark >= 0 AND (`user_id` <=> _accrete_new_0)
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND _accrete_mark < 0 THEN INSERT (`user_id`, `city`, `valid_from`, `valid_to`, `is_current`) VALUES (_accrete_new_0, _accrete_new_1, _accrete_new_2, _accrete_new_3, _accrete_new_4);
 

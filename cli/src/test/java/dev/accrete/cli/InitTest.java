@@ -57,6 +57,31 @@ class InitTest {
   }
 
   @Test
+  void saysWhyAColumnOfNumbersIsText() throws IOException {
+    assertThat(
+            init("e.csv", "day,land,goals\n2024-03-01,NA,1\n2024-03-01,DE,NA\n2024-03-02,FR,2\n")
+                .exits(0)
+                .err())
+        .contains("goals has NA among its numbers or dates", "nulls");
+    Path source = project().resolve("sources/e.yml");
+    Files.writeString(source, Files.readString(source) + "csv: {nulls: [NA]}\n");
+    assertThat(Call.csv(project(), "SELECT sum(goals) AS n FROM {{e}}")).isEqualTo("n\n3\n");
+  }
+
+  @Test
+  void aNumberThatASpreadsheetHasShortenedIsNamedAsOne() throws IOException {
+    init("e.csv", "day,basket_id\n2024-03-01,40128123456\n").exits(0);
+    Folders.write(
+        folder, "e.csv", "day,basket_id\n2024-03-01,40128123456\n2024-03-02,4.0128e+10\n");
+    assertThat(Call.in(project(), "run").exits(1).err())
+        .contains("A spreadsheet writes a long number so");
+    Path source = project().resolve("sources/e.yml");
+    Files.writeString(
+        source, Files.readString(source).replace("basket_id: integer", "basket_id: string"));
+    Call.in(project(), "run").exits(0);
+  }
+
+  @Test
   void everyFileNamesASchemaThatIsThere() throws IOException {
     for (String line :
         Call.in(folder, "init").exits(0).out().lines().filter(l -> l.endsWith(".yml")).toList()) {

@@ -114,7 +114,7 @@ class SelectorsTest {
     Call run = call("run").exits(0);
 
     assertThat(run.out() + call("status").exits(0).out())
-        .contains("sales_big, sales_daily, top: it has not been built")
+        .contains("sales_big, sales_daily, top: this is its first build")
         .doesNotContainPattern(".{81}");
     assertThat(run.err())
         .containsOnlyOnce("ready through")

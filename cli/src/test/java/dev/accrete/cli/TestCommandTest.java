@@ -59,6 +59,16 @@ class TestCommandTest {
   }
 
   @Test
+  void aTestThatEndsInsideAWeekIsToldHowToFinishIt() throws IOException {
+    Folders.write(directory, "views/v.yml", "base_table: e\nmetrics: n\ntime_scope: {grain: week}");
+    assertThat(run("test", "right")).isEqualTo(1);
+    assertThat(printed()).contains("an unfinished week has no rows", "'through: 2024-03-03'");
+    Path test = directory.resolve("tests/right.yml");
+    Files.writeString(test, Files.readString(test) + "\nthrough: 2024-03-03");
+    assertThat(run("test", "right")).isZero();
+  }
+
+  @Test
   void takesSelectorsBesideNames() {
     assertThat(run("test", "e+", "--exclude", "wrong")).isZero();
     assertThat(printed()).isEqualTo("ok    right\n1 passed, 0 failed\n");

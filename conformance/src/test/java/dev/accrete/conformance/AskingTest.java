@@ -61,6 +61,26 @@ class AskingTest extends SmallShop {
   }
 
   @Test
+  void theLabelOfTotalsIsNoValueToFilterBy() {
+    assertThatThrownBy(() -> ask(of("total").only("country", "all")))
+        .hasMessageContaining("'all' labels the total over country");
+  }
+
+  @Test
+  void daysBeforeAllRowsAreWarnedOf() {
+    assertThat(
+            project.<List<String>>read(
+                workspace -> Answer.to(workspace, of("total").comparedWith("1y")).warnings()))
+        .singleElement()
+        .asString()
+        .startsWith("v has no rows before 2024-03-01");
+    assertThat(
+            project.<List<String>>read(
+                workspace -> Answer.to(workspace, of("total").comparedWith("1d")).warnings()))
+        .isEmpty();
+  }
+
+  @Test
   void aColumnThatIsNoBreakdownComesFromTheSource() {
     Question question = of("total").by(List.of("user_id"));
     assertThat(ask(question)).containsExactly("SOURCE", "user_id|total", "1|18", "2|4", "3|");

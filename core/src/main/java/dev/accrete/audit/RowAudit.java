@@ -6,6 +6,7 @@ import dev.accrete.engine.TableSpec;
 import dev.accrete.engine.Write;
 import dev.accrete.input.Context;
 import dev.accrete.input.Input;
+import dev.accrete.plan.Audits;
 import dev.accrete.plan.StateNames;
 import dev.accrete.project.Computed;
 import dev.accrete.project.Name;
@@ -125,7 +126,9 @@ final class RowAudit {
     if (byDay.isEmpty()) {
       return Optional.empty();
     }
-    Rows shown = context.query(failing.first(SHOWN, List.of()));
+    Rows shown =
+        context.query(
+            Audits.telling(failing, terms.get(0), context.dialect()).first(SHOWN, List.of()));
     return fault(byDay, "row", shown.rows().stream().map(shown::describe).toList());
   }
 

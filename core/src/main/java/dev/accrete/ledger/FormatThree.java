@@ -119,7 +119,8 @@ record FormatThree(String stateDataset) {
         marks.each("first.", day -> new Provenance.Dated("", LocalDate.parse(day))),
         Map.of(),
         marks.each("oldest.", LocalDate::parse),
-        Map.of());
+        Map.of(),
+        List.of());
   }
 
   private static Aggregates aggregates(Entries marks) {

@@ -3,6 +3,7 @@ package dev.accrete.ledger;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -15,6 +16,7 @@ import java.util.Objects;
  * @param firstMeanings what names in its definition first stood for, where their text does not say
  * @param oldest the first day of each source whose expired rows can belong to later days
  * @param definition a hash for each part of its definition; none if ledger format 3 wrote it
+ * @param audits the conditions that the table's rows have been checked against
  */
 public record Provenance(
     String baseTable,
@@ -25,14 +27,25 @@ public record Provenance(
     Map<String, Dated> dated,
     Map<String, Undated> undated,
     Map<String, LocalDate> oldest,
-    Map<String, String> definition) {
+    Map<String, String> definition,
+    List<String> audits) {
   public Provenance {
     definition = Objects.requireNonNullElse(definition, Map.of());
+    audits = Objects.requireNonNullElse(audits, List.of());
   }
 
   public static final Provenance NONE =
       new Provenance(
-          "", "", Map.of(), Map.of(), Retention.NONE, Map.of(), Map.of(), Map.of(), Map.of());
+          "",
+          "",
+          Map.of(),
+          Map.of(),
+          Retention.NONE,
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          List.of());
 
   /**
    * A source with a time.

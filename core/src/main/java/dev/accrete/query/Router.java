@@ -59,6 +59,17 @@ final class Router {
 
   Route route() {
     Optional<Build> build = workspace.current(model);
+    DaySet withRows = build.map(live -> live.fingerprints().days()).orElse(DaySet.NONE);
+    if (!withRows.isEmpty()
+        && !days.isEmpty()
+        && days.last().isBefore(withRows.first())
+        && !days.last().isBefore(build.orElseThrow().readFrom())) {
+      warnings.add(
+          model.name()
+              + " has no rows before "
+              + withRows.first()
+              + ", so the values of earlier days are those of no rows");
+    }
     DaySet built =
         build
             .map(live -> DaySet.between(live.readFrom(), live.settledThrough()))

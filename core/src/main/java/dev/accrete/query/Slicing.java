@@ -40,6 +40,7 @@ final class Slicing {
     this.periods = question.grain().isPresent();
     List<Column> own = IntStream.range(0, keys.size()).mapToObj(this::column).toList();
     this.by = question.breakdowns().stream().map(this::position).distinct().toList();
+    question.filters().forEach(this::refuseWildcard);
     List<String> filters =
         question.filters().stream()
             .map(filter -> ValueFilter.sql(context.dialect(), find(filter.column()), filter))
@@ -72,6 +73,21 @@ final class Slicing {
   /** That of a total, which is neither grouped nor filtered by some keys. */
   Slicing without(Set<Integer> totals) {
     return totals.isEmpty() ? this : new Slicing(this, totals);
+  }
+
+  // No row has it as a value, so the answer would be that of no rows.
+  private void refuseWildcard(Question.Filter filter) {
+    String all = planner.layout().grouping().allLabel();
+    if (filter.values().contains(all)
+        && keys.stream()
+            .anyMatch(
+                key ->
+                    key.wildcard()
+                        && key.source().name().key().equals(Name.key(filter.column())))) {
+      throw AccreteException.invalid(
+          "'%s' labels the total over %s, and is none of its values; for that total, do not filter by it"
+              .formatted(all, filter.column()));
+    }
   }
 
   private int position(String name) {

@@ -5,12 +5,14 @@ import dev.accrete.execute.Statement;
 import dev.accrete.input.Context;
 import dev.accrete.ledger.Build;
 import dev.accrete.ledger.Progress;
+import dev.accrete.plan.Audits;
 import dev.accrete.plan.Batches;
 import dev.accrete.plan.Job;
 import dev.accrete.plan.ModelPlanner;
 import dev.accrete.plan.Scope;
 import dev.accrete.plan.SharedDays;
 import dev.accrete.plan.Step;
+import dev.accrete.relation.Relation;
 import dev.accrete.rows.FanOut;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
@@ -44,8 +46,14 @@ record BuildSteps(ModelPlanner planner, RunPlan plan, SharedRows others) {
             generations.names(build),
             shared.map(scope::sharing).orElse(scope));
     Step begin = plan.isFresh() ? generations.start(job, plan.seed()) : job.note(build);
+    LocalDate before = plan.progress().live().map(Build::builtThrough).orElse(DayRange.MIN);
+    Step log = new Step.Log(before, job.through());
     if (!plan.hasWork()) {
-      return List.of(begin, job.then(generations::tidy));
+      List<Step> steps = new ArrayList<>(List.of(begin, job.then(this::auditStored)));
+      if (plan.lastRunFailed()) {
+        steps.add(log);
+      }
+      return Step.concat(steps, job.then(generations::tidy));
     }
     List<DaySet> batches =
         Batches.byRows(plan.toRead(), plan.rowCounts().rows(), job.scope().batchRows());
@@ -61,8 +69,7 @@ record BuildSteps(ModelPlanner planner, RunPlan plan, SharedRows others) {
     if (!plan.isLive()) {
       work.add(job.then(generations::swap));
     }
-    LocalDate before = plan.progress().live().map(Build::builtThrough).orElse(DayRange.MIN);
-    work.add(new Step.Log(before, job.through()));
+    work.add(log);
     work.add(job.then(generations::tidy));
     boolean small = batches.size() <= 1 && planner.periods().count(plan.toWrite()) <= SMALL;
     List<Step> steps = new ArrayList<>(List.of(begin));
@@ -78,7 +85,14 @@ record BuildSteps(ModelPlanner planner, RunPlan plan, SharedRows others) {
                       days.staged()));
             });
     steps.add(small ? new Step.Together(work) : new Step.Round(progress -> work));
-    return steps;
+    return Step.concat(steps, job.then(this::auditStored));
+  }
+
+  private List<Step> auditStored(Job job) {
+    return Audits.ofStored(
+        plan.newAudits(),
+        planner.rows().dialect(),
+        new Relation.Scan(job.build().output(), "stored", planner.columns()));
   }
 
   /** Those of some days that have rows, or may have state. */

@@ -42,7 +42,7 @@ public record Exporter(Workspace workspace) {
       Optional<FileTime> version =
           workspace.state(report.model()).runs().stream()
               .findFirst()
-              .map(last -> FileTime.from(last.started().truncatedTo(ChronoUnit.SECONDS)));
+              .map(last -> FileTime.from(last.started().truncatedTo(ChronoUnit.MILLIS)));
       Optional<Build> build = workspace.current(report.model());
       Context context = workspace.context();
       if (build.isPresent()
@@ -52,6 +52,7 @@ public record Exporter(Workspace workspace) {
         String query = context.sql(rows(report.model(), build.get()));
         new ResultFile(file, ResultFile.Audience.PROGRAM)
             .replace(sink -> context.engine().query(query, sink));
+        context.reporter().info(report.name() + ": wrote " + export.get().path());
         if (version.isPresent()) {
           Files.setLastModifiedTime(file, version.get());
         }

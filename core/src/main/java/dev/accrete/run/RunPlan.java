@@ -12,10 +12,13 @@ import dev.accrete.plan.Batches;
 import dev.accrete.plan.Change;
 import dev.accrete.plan.ModelPlanner;
 import dev.accrete.plan.Scope;
+import dev.accrete.project.Audit;
 import dev.accrete.project.Name;
 import dev.accrete.project.Source;
+import dev.accrete.sql.Hashes;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
+import dev.accrete.usersql.Tokenizer;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,7 +110,7 @@ final class RunPlan {
     warnings.addAll(guard.warnings());
     warnings.addAll(history.missedRows());
     if (fresh) {
-      state.live().ifPresentOrElse(this::succeed, () -> reasons.add("it has not been built"));
+      state.live().ifPresentOrElse(this::succeed, () -> reasons.add("this is its first build"));
     } else if (!isLive()) {
       reasons.add("a restatement was cut short");
     }
@@ -268,7 +271,27 @@ final class RunPlan {
                 past.sources(),
                 guard.sizes(),
                 expiries.oldest(),
-                DefinitionParts.of(workspace, planner.model())));
+                DefinitionParts.of(workspace, planner.model()),
+                planner.model().audits().stream().map(this::hash).toList()));
+  }
+
+  /** The audits that were added or changed after rows of the table were written. */
+  List<Audit> newAudits() {
+    return planner.model().audits().stream()
+        .filter(audit -> !fresh && !build.provenance().audits().contains(hash(audit)))
+        .toList();
+  }
+
+  private String hash(Audit audit) {
+    return Hashes.text(
+        List.of(
+            Tokenizer.canonical(
+                audit.condition().text(), workspace.context().dialect().lexicon())));
+  }
+
+  /** Whether the log ends with a failure, which a run that finds nothing to do has to follow. */
+  boolean lastRunFailed() {
+    return state.runs().stream().limit(1).anyMatch(run -> !run.failure().isEmpty());
   }
 
   long batchRows() {

@@ -50,6 +50,11 @@ final class FirstSource {
     }
     types.clear();
     for (Profile column : columns) {
+      if (column.spoilt()) {
+        reporter.warning(
+            "%s has %s among its numbers or dates, so it is read as text. If that means no value in every column, list it under csv: {nulls: [...]} in sources/%s.yml"
+                .formatted(column.name(), String.join(" and ", column.words()), name));
+      }
       column
           .settledType()
           .filter(type -> !parquet || column.kind() == TypeKind.DOUBLE)

@@ -6,6 +6,7 @@ import dev.accrete.error.ProjectException;
 import dev.accrete.error.Reporter;
 import dev.accrete.error.Suggestions;
 import dev.accrete.input.Context;
+import dev.accrete.project.Aggregation;
 import dev.accrete.project.Name;
 import dev.accrete.project.Project;
 import dev.accrete.project.Selection;
@@ -16,7 +17,9 @@ import dev.accrete.run.Report;
 import dev.accrete.run.Request;
 import dev.accrete.run.Runner;
 import dev.accrete.run.Workspace;
+import dev.accrete.time.Periods;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -86,10 +89,16 @@ public final class UnitTests {
           throw new ProjectException(
               test.expectAt(), "with 'match: subset', a test that expects no row cannot fail");
         }
-        return new TestResult(
-            test,
-            new Difference(expected, build(scenario, test), project.zone()).lines(test.match()),
-            Optional.empty());
+        Optional<LocalDate> through =
+            test.through().or(() -> within(scenario, Optional.empty(), scenario::lastDay));
+        List<String> lines =
+            new ArrayList<>(
+                new Difference(expected, build(scenario, test, through), project.zone())
+                    .lines(test.match()));
+        if (!lines.isEmpty()) {
+          through.flatMap(day -> unfinished(test, day)).ifPresent(lines::add);
+        }
+        return new TestResult(test, lines, Optional.empty());
       } catch (AccreteException e) {
         return new TestResult(
             test,
@@ -126,9 +135,22 @@ public final class UnitTests {
     };
   }
 
-  private Rows build(Scenario scenario, UnitTest test) {
-    Optional<LocalDate> through =
-        test.through().or(() -> within(scenario, Optional.empty(), scenario::lastDay));
+  /** Says so if the test ends inside a period, which then has no rows. */
+  private Optional<String> unfinished(UnitTest test, LocalDate through) {
+    if (!(project.models().get(test.model().key()) instanceof Aggregation model)
+        || model.timeScope().partial()) {
+      return Optional.empty();
+    }
+    Periods periods = model.timeScope().periods();
+    return Optional.of(periods.lastOf(through))
+        .filter(through::isBefore)
+        .map(
+            last ->
+                "the test ends on %s, and an unfinished %s has no rows; to finish it, set 'through: %s'"
+                    .formatted(through, periods.grain().label(), last));
+  }
+
+  private Rows build(Scenario scenario, UnitTest test, Optional<LocalDate> through) {
     return within(
         scenario,
         through.map(day -> day.plusDays(1)),

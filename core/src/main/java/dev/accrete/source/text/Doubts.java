@@ -2,6 +2,7 @@ package dev.accrete.source.text;
 
 import dev.accrete.project.Source;
 import dev.accrete.sql.DeclaredType;
+import dev.accrete.sql.TypeKind;
 import java.util.regex.Pattern;
 
 /** What is said about a column whose values cannot be read, or can be read in two ways. */
@@ -24,6 +25,10 @@ public record Doubts(Source source, String column) {
 
   /** A value that is not of its column's declared type. */
   public String misfit(String value, DeclaredType type) {
+    if (type.kind() == TypeKind.INTEGER && value.matches("(?i)[\\d.,]+e\\+?\\d+")) {
+      return "%s, which does not fit its type %s. A spreadsheet writes a long number so, and may have cut its last digits. Export it again in full, or give the column the type string%s"
+          .formatted(has(value), type, where());
+    }
     String option =
         type.kind().isTime()
             ? formatOption(value) + " or nulls"

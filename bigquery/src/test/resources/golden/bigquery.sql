@@ -4,29 +4,17 @@ SELECT DATE(`happened`, 'America/New_York') AS counted_day, COUNT(*) AS counted_
 
 SELECT COUNT(*) FROM `raw`.`regions` AS counted;
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
+-- Through the API: create _accrete.daily__1_groups (leaf INT64, level INT64, gid INT64, key_1 STRING, all_1 BOOL);
 
-CREATE TABLE IF NOT EXISTS `_accrete`.`daily__1_groups` (`leaf` INT64, `level` INT64, `gid` INT64, `key_1` STRING, `all_1` BOOL);
+-- Through the API: create _accrete.daily__1_days (day DATE, leaf INT64, count_amount INT64, min_amount NUMERIC, row_count INT64, sum_amount NUMERIC);
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
+-- Through the API: create _accrete.daily__1_present_user_id (day DATE, leaf INT64, x INT64);
 
-CREATE TABLE IF NOT EXISTS `_accrete`.`daily__1_days` (`day` DATE, `leaf` INT64, `count_amount` INT64, `min_amount` NUMERIC, `row_count` INT64, `sum_amount` NUMERIC);
+-- Through the API: create _accrete.daily__1_notes_user_id (day DATE, gid INT64, previous DATE, n INT64);
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
+-- Through the API: create _accrete.daily__1_seen_user_id (day DATE, leaf INT64, x INT64);
 
-CREATE TABLE IF NOT EXISTS `_accrete`.`daily__1_present_user_id` (`day` DATE, `leaf` INT64, `x` INT64);
-
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
-
-CREATE TABLE IF NOT EXISTS `_accrete`.`daily__1_notes_user_id` (`day` DATE, `gid` INT64, `previous` DATE, `n` INT64);
-
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
-
-CREATE TABLE IF NOT EXISTS `_accrete`.`daily__1_seen_user_id` (`day` DATE, `leaf` INT64, `x` INT64);
-
-CREATE SCHEMA IF NOT EXISTS `analytics`;
-
-CREATE TABLE IF NOT EXISTS `analytics`.`daily` (`period_start` DATE, `region` STRING, `total` NUMERIC, `total_7d` NUMERIC, `users` INT64, `users_7d` INT64, `low` NUMERIC, `low_7d` NUMERIC);
+-- Through the API: create analytics.daily (period_start DATE, region STRING, total NUMERIC, total_7d NUMERIC, users INT64, users_7d INT64, low NUMERIC, low_7d NUMERIC);
 
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
@@ -51,7 +39,7 @@ GROUP BY `_accrete_row`
 HAVING COUNT(*) > 1
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_scan_1 AS
+CREATE OR REPLACE TABLE _accrete_scan_1 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
 _accrete_base AS (
@@ -91,7 +79,7 @@ SELECT
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`, `in_user_id`;
 
-CREATE TEMP TABLE _accrete_leaves_2 AS
+CREATE OR REPLACE TABLE _accrete_leaves_2 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 SELECT
   `day`,
   `key_1`,
@@ -113,7 +101,7 @@ LEFT JOIN (
 WHERE g.`leaf` IS NULL
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_added_3 AS
+CREATE OR REPLACE TABLE _accrete_added_3 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The grouping sets
 _accrete_levels AS (
@@ -189,9 +177,7 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_leaves_2
 GROUP BY `day`;
 
-DELETE FROM `_accrete`.`daily__1_days` WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `_accrete`.`daily__1_days`
+MERGE INTO `_accrete`.`daily__1_days` AS _stored USING (
 SELECT
   leaves.`day`,
   g.`leaf`,
@@ -200,20 +186,28 @@ SELECT
   leaves.`row_count`,
   leaves.`sum_amount`
 FROM _accrete_leaves_2 AS leaves
-JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(leaves.`key_1`), '-0'), '0'));
+JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(leaves.`key_1`), '-0'), '0'))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`daily__1_present_user_id` WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `_accrete`.`daily__1_present_user_id`
+MERGE INTO `_accrete`.`daily__1_present_user_id` AS _stored USING (
 SELECT scan.`day`, g.`leaf`, scan.`in_user_id` AS `x`
 FROM _accrete_scan_1 AS scan
 JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(scan.`key_1`), '-0'), '0'))
-WHERE scan.`in_user_id` IS NOT NULL;
+WHERE scan.`in_user_id` IS NOT NULL
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`daily__1_notes_user_id` WHERE (`day` >= DATE '0001-01-02' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `_accrete`.`daily__1_notes_user_id`
+MERGE INTO `_accrete`.`daily__1_notes_user_id` AS _stored USING (
 WITH
+-- Each leaf's value of each key, as the id of a group
+_accrete_leaf_ids AS (
+  SELECT `leaf`, MAX(CASE WHEN (`level` = 0) THEN `gid` END) AS `id_0`
+  FROM `_accrete`.`daily__1_groups`
+  GROUP BY `leaf`
+),
 -- The values of 0001-01-02 to 2024-03-11
 _accrete_fresh AS (
   SELECT *
@@ -237,57 +231,50 @@ _accrete_appearances AS (
   FROM _accrete_earlier AS earlier
   GROUP BY `leaf`, `x`
 ),
--- Values that are in more than one leaf
-_accrete_roaming AS (
-  SELECT `x`
-  FROM _accrete_appearances
-  GROUP BY `x`
-  HAVING MIN(`leaf`) <> MAX(`leaf`)
-),
--- The pairs of the others
-_accrete_settled_pairs AS (
-  SELECT
-    appearances.`day`,
-    appearances.`leaf`,
-    LAG(appearances.`day`) OVER (PARTITION BY appearances.`x` ORDER BY appearances.`day`) AS `previous`
-  FROM _accrete_appearances AS appearances
-  LEFT JOIN _accrete_roaming AS roaming ON roaming.`x` = appearances.`x`
-  WHERE roaming.`x` IS NULL
-),
--- The values that stay in one leaf, counted
+-- The keys in which each value never varies
 _accrete_settled AS (
-  SELECT `day`, `leaf`, `previous`, SUM(1) AS `n`
-  FROM _accrete_settled_pairs
-  WHERE `day` >= DATE '0001-01-02'
-  GROUP BY `day`, `leaf`, `previous`
-),
--- The values in each of their groups
-_accrete_in_groups AS (
-  SELECT appearances.`day`, g.`gid`, appearances.`x`
+  SELECT
+    appearances.`x`,
+    CASE WHEN (MIN(leaf_ids.`id_0`) = MAX(leaf_ids.`id_0`)) THEN 1 ELSE 0 END AS `keys`
   FROM _accrete_appearances AS appearances
+  JOIN _accrete_leaf_ids AS leaf_ids ON leaf_ids.`leaf` = appearances.`leaf`
+  GROUP BY appearances.`x`
+),
+-- The values in their groups
+_accrete_in_groups AS (
+  SELECT appearances.`day`, appearances.`x`, (g.`gid` << 1) + COALESCE(settled.`keys`, 0) AS `gid`
+  FROM _accrete_appearances AS appearances
+  LEFT JOIN _accrete_settled AS settled ON settled.`x` = appearances.`x`
   JOIN `_accrete`.`daily__1_groups` AS g ON g.`leaf` = appearances.`leaf`
-  WHERE appearances.`x` IN (SELECT `x`
-    FROM _accrete_roaming)
-  GROUP BY appearances.`day`, g.`gid`, appearances.`x`
+  WHERE (CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS INT64) & COALESCE(settled.`keys`, 0)) = COALESCE(settled.`keys`, 0)
 ),
 -- Each appearance, and the one before
 _accrete_pairs AS (
-  SELECT *, LAG(`day`) OVER (PARTITION BY `gid`, `x` ORDER BY `day`) AS `previous`
+  SELECT *, LAG(`day`) OVER (PARTITION BY `x`, `gid` ORDER BY `day`) AS `previous`
   FROM _accrete_in_groups
+),
+-- The pairs, counted
+_accrete_counted AS (
+  SELECT `day`, `gid`, `previous`, SUM(1) AS `n`
+  FROM _accrete_pairs
+  WHERE `day` >= DATE '0001-01-02'
+    AND ((`previous` IS NULL) OR (`previous` < `day`))
+  GROUP BY `day`, `gid`, `previous`
 ),
 -- The pairs that count
 _accrete_linked AS (
-  SELECT settled.`day`, g.`gid`, settled.`previous`, settled.`n`
-  FROM _accrete_settled AS settled
-  JOIN `_accrete`.`daily__1_groups` AS g ON g.`leaf` = settled.`leaf`
-  UNION ALL
-  SELECT `day`, `gid`, `previous`, 1 AS `n`
-  FROM _accrete_pairs
-  WHERE `day` >= DATE '0001-01-02'
+  SELECT counted.`day`, wider.`gid`, counted.`previous`, counted.`n`
+  FROM _accrete_counted AS counted
+  JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = (counted.`gid` >> 1)) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+  JOIN `_accrete`.`daily__1_groups` AS wider ON wider.`leaf` = g.`leaf`
+  WHERE (CAST(CASE WHEN wider.`all_1` THEN 0 ELSE 1 END AS INT64) | (counted.`gid` & 1)) = CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS INT64)
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS INT64) AS `n`
 FROM _accrete_linked AS linked
-GROUP BY `day`, `gid`, `previous`;
+GROUP BY `day`, `gid`, `previous`
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '0001-01-02' AND `day` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
 SELECT
   (SELECT COUNT(*) AS `n`
@@ -299,7 +286,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_4 AS
+CREATE OR REPLACE TABLE _accrete_totals_4 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -488,9 +475,7 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `analytics`.`daily` WHERE (`period_start` >= DATE '2024-02-26' AND `period_start` < DATE '2024-03-12');
-
-INSERT INTO `analytics`.`daily`
+MERGE INTO `analytics`.`daily` AS _stored USING (
 WITH
 -- The groups that have a row, and until when nothing changes for them
 _accrete_lasting AS (
@@ -531,13 +516,14 @@ SELECT
   (cells.`min_amount_now`) AS `low`,
   (cells.`min_amount_7d`) AS `low_7d`
 FROM _accrete_cells AS cells
-JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`));
+JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`period_start` >= DATE '2024-02-26' AND `period_start` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DROP TABLE IF EXISTS `_accrete`.`daily__1_checkpoint`;
+-- Through the API: drop _accrete.daily__1_checkpoint;
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
-
-CREATE TABLE IF NOT EXISTS `_accrete`.`daily__1_checkpoint` (`gid` INT64, `count_amount_7d` INT64, `distinct_user_id_7d` INT64, `row_count_7d` INT64, `sum_amount_7d` NUMERIC);
+-- Through the API: create _accrete.daily__1_checkpoint (gid INT64, count_amount_7d INT64, distinct_user_id_7d INT64, row_count_7d INT64, sum_amount_7d NUMERIC);
 
 INSERT INTO `_accrete`.`daily__1_checkpoint`
 SELECT `gid`, `count_amount_7d`, `distinct_user_id_7d`, `row_count_7d`, `sum_amount_7d`
@@ -546,19 +532,13 @@ WHERE `row_count_7d` > 0
   AND `period` <= 19793
   AND ((`next_period` IS NULL) OR (`next_period` > 19793));
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
+-- Through the API: create _accrete.activity__1_groups (leaf INT64, level INT64, gid INT64, key_1 INT64, all_1 BOOL);
 
-CREATE TABLE IF NOT EXISTS `_accrete`.`activity__1_groups` (`leaf` INT64, `level` INT64, `gid` INT64, `key_1` INT64, `all_1` BOOL);
+-- Through the API: create _accrete.activity__1_days (day DATE, leaf INT64, row_count INT64);
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
+-- Through the API: create analytics.activity (snapshot_date DATE, user_id INT64, first_active DATE, last_active DATE, periods_since_active INT64, state STRING, is_active BOOL, is_active_7d BOOL, days_active_7d INT64, activity_array ARRAY<INT64>, activity_bits INT64, n INT64, n_7d INT64, n_array ARRAY<INT64>);
 
-CREATE TABLE IF NOT EXISTS `_accrete`.`activity__1_days` (`day` DATE, `leaf` INT64, `row_count` INT64);
-
-CREATE SCHEMA IF NOT EXISTS `analytics`;
-
-CREATE TABLE IF NOT EXISTS `analytics`.`activity` (`snapshot_date` DATE, `user_id` INT64, `first_active` DATE, `last_active` DATE, `periods_since_active` INT64, `state` STRING, `is_active` BOOL, `is_active_7d` BOOL, `days_active_7d` INT64, `activity_array` ARRAY<INT64>, `activity_bits` INT64, `n` INT64, `n_7d` INT64, `n_array` ARRAY<INT64>);
-
-CREATE TEMP TABLE _accrete_scan_5 AS
+CREATE OR REPLACE TABLE _accrete_scan_5 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
 _accrete_base AS (
@@ -591,7 +571,7 @@ WHERE g.`leaf` IS NULL
   AND ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_added_6 AS
+CREATE OR REPLACE TABLE _accrete_added_6 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The grouping sets
 _accrete_levels AS (
@@ -638,16 +618,17 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_scan_5
 GROUP BY `day`;
 
-DELETE FROM `_accrete`.`activity__1_days` WHERE (`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12');
-
-INSERT INTO `_accrete`.`activity__1_days`
+MERGE INTO `_accrete`.`activity__1_days` AS _stored USING (
 SELECT
   scan.`day`,
   CASE WHEN (g.`leaf` IS NULL) THEN ((-1) - CAST(scan.`key_1` AS INT64)) ELSE g.`leaf` END AS `leaf`,
   scan.`row_count`
 FROM _accrete_scan_5 AS scan
 LEFT JOIN `_accrete`.`activity__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(scan.`key_1`), '-0'), '0'))
-WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))));
+WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-02-26' AND `day` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
 SELECT
   (SELECT COUNT(*) AS `n`
@@ -668,7 +649,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_7 AS
+CREATE OR REPLACE TABLE _accrete_totals_7 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -732,9 +713,7 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-02-26' AND `snapshot_date` < DATE '2024-03-11');
-
-INSERT INTO `analytics`.`activity`
+MERGE INTO `analytics`.`activity` AS _stored USING (
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -869,13 +848,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS INT64)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS INT64)) AS `n_7d`,
   ARRAY_SLICE(`array_0`, (19792 - `period`), ((19792 - `period`)) + (LEAST(((`period` - CAST(DATE_DIFF(`first_day_all_time`, DATE '1970-01-01', DAY) AS INT64)) + 1), 3)) - 1) AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`snapshot_date` >= DATE '2024-02-26' AND `snapshot_date` < DATE '2024-03-11')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DROP TABLE IF EXISTS `_accrete`.`activity__1_checkpoint`;
+-- Through the API: drop _accrete.activity__1_checkpoint;
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
-
-CREATE TABLE IF NOT EXISTS `_accrete`.`activity__1_checkpoint` (`gid` INT64, `active_days_7d` INT64, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` INT64, `row_count_all_time` INT64);
+-- Through the API: create _accrete.activity__1_checkpoint (gid INT64, active_days_7d INT64, first_day_all_time DATE, last_day_all_time DATE, row_count_7d INT64, row_count_all_time INT64);
 
 INSERT INTO `_accrete`.`activity__1_checkpoint`
 SELECT
@@ -890,7 +870,7 @@ WHERE ((`row_count_7d` > 0) OR (`row_count_all_time` > 0))
   AND `period` <= 19792
   AND ((`next_period` IS NULL) OR (`next_period` > 19792));
 
-CREATE TEMP TABLE _accrete_totals_8 AS
+CREATE OR REPLACE TABLE _accrete_totals_8 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -1017,9 +997,7 @@ FROM _accrete_windows AS windows
 LEFT JOIN `_accrete`.`activity__1_groups` AS g ON g.`gid` = windows.`gid`
 LEFT JOIN _accrete_histories AS histories ON histories.`gid` = windows.`gid`;
 
-DELETE FROM `analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-11' AND `snapshot_date` < DATE '2024-03-12');
-
-INSERT INTO `analytics`.`activity`
+MERGE INTO `analytics`.`activity` AS _stored USING (
 WITH
 -- All entities
 _accrete_everyone AS (
@@ -1065,13 +1043,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS INT64)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS INT64)) AS `n_7d`,
   CASE WHEN (`first_day_all_time` <= DATE '2024-03-09') THEN `array_0` ELSE ARRAY_SLICE(`array_0`, 0, 0 + (LEAST(((`period` - CAST(DATE_DIFF(`first_day_all_time`, DATE '1970-01-01', DAY) AS INT64)) + 1), 3)) - 1) END AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`snapshot_date` >= DATE '2024-03-11' AND `snapshot_date` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DROP TABLE IF EXISTS `_accrete`.`activity__1_checkpoint`;
+-- Through the API: drop _accrete.activity__1_checkpoint;
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
-
-CREATE TABLE IF NOT EXISTS `_accrete`.`activity__1_checkpoint` (`gid` INT64, `active_days_7d` INT64, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` INT64, `row_count_all_time` INT64, `period` INT64, `bits_0` INT64, `key_1` INT64, `values_0` ARRAY<INT64>, `ones` ARRAY<INT64>, `periods` ARRAY<INT64>);
+-- Through the API: create _accrete.activity__1_checkpoint (gid INT64, active_days_7d INT64, first_day_all_time DATE, last_day_all_time DATE, row_count_7d INT64, row_count_all_time INT64, period INT64, bits_0 INT64, key_1 INT64, values_0 ARRAY<INT64>, ones ARRAY<INT64>, periods ARRAY<INT64>);
 
 INSERT INTO `_accrete`.`activity__1_checkpoint`
 SELECT
@@ -1106,23 +1085,11 @@ SELECT
 FROM _accrete_totals_8
 WHERE (NOT (`first_day_all_time` <= DATE '2024-03-09'));
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
+-- Through the API: create _accrete.history__1_history (key_1 INT64, value_1 STRING, is_deletion BOOL, valid_from TIMESTAMP, read_on DATE);
 
-CREATE TABLE IF NOT EXISTS `_accrete`.`history__1_history` (`key_1` INT64, `value_1` STRING, `is_deletion` BOOL, `valid_from` TIMESTAMP, `read_on` DATE);
+-- Through the API: create analytics.history (user_id INT64, city STRING, valid_from TIMESTAMP, valid_to TIMESTAMP, is_current BOOL);
 
-CREATE SCHEMA IF NOT EXISTS `analytics`;
-
-CREATE TABLE IF NOT EXISTS `analytics`.`history` (`user_id` INT64, `city` STRING, `valid_from` TIMESTAMP, `valid_to` TIMESTAMP, `is_current` BOOL);
-
-COMMENT ON TABLE `analytics`.`history` IS NULL;
-
-COMMENT ON COLUMN `analytics`.`history`.`valid_from` IS 'When this version began to hold.';
-
-COMMENT ON COLUMN `analytics`.`history`.`valid_to` IS 'When it no longer held.';
-
-COMMENT ON COLUMN `analytics`.`history`.`is_current` IS 'Whether it still holds.';
-
-CREATE TEMP TABLE _accrete_changes_9 AS
+CREATE OR REPLACE TABLE _accrete_changes_9 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-11
 _accrete_base AS (
@@ -1189,16 +1156,15 @@ SELECT `read_on`, SUM(`row_count`) AS `day_rows`, SUM(`hash_sum`) AS `day_hash`
 FROM _accrete_changes_9
 GROUP BY `read_on`;
 
-DELETE FROM `_accrete`.`history__1_history` WHERE (`read_on` >= DATE '2024-02-26' AND `read_on` < DATE '2024-03-12');
-
-INSERT INTO `_accrete`.`history__1_history`
+MERGE INTO `_accrete`.`history__1_history` AS _stored USING (
 SELECT `key_1`, `value_1`, `is_deletion`, `valid_from`, `read_on`
 FROM _accrete_changes_9
-WHERE `wins`;
+WHERE `wins`
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`read_on` >= DATE '2024-02-26' AND `read_on` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `analytics`.`history` WHERE TRUE;
-
-INSERT INTO `analytics`.`history`
+MERGE INTO `analytics`.`history` AS _stored USING (
 WITH
 -- Each change beside the one before it
 _accrete_paired AS (
@@ -1235,7 +1201,10 @@ SELECT
   `valid_from`,
   COALESCE(versions.`valid_to`, TIMESTAMP '9999-12-31 05:00:00+00') AS `valid_to`,
   versions.`valid_to` IS NULL AS `is_current`
-FROM _accrete_versions AS versions;
+FROM _accrete_versions AS versions
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND (TRUE) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
 -- One more day
 
@@ -1262,7 +1231,7 @@ GROUP BY `_accrete_row`
 HAVING COUNT(*) > 1
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_scan_1 AS
+CREATE OR REPLACE TABLE _accrete_scan_1 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-03-12
 _accrete_base AS (
@@ -1302,7 +1271,7 @@ SELECT
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`, `in_user_id`;
 
-CREATE TEMP TABLE _accrete_leaves_2 AS
+CREATE OR REPLACE TABLE _accrete_leaves_2 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 SELECT
   `day`,
   `key_1`,
@@ -1328,9 +1297,7 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_leaves_2
 GROUP BY `day`;
 
-DELETE FROM `_accrete`.`daily__1_days` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `_accrete`.`daily__1_days`
+MERGE INTO `_accrete`.`daily__1_days` AS _stored USING (
 SELECT
   leaves.`day`,
   g.`leaf`,
@@ -1339,20 +1306,28 @@ SELECT
   leaves.`row_count`,
   leaves.`sum_amount`
 FROM _accrete_leaves_2 AS leaves
-JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(leaves.`key_1`), '-0'), '0'));
+JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(leaves.`key_1`), '-0'), '0'))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`daily__1_present_user_id` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `_accrete`.`daily__1_present_user_id`
+MERGE INTO `_accrete`.`daily__1_present_user_id` AS _stored USING (
 SELECT scan.`day`, g.`leaf`, scan.`in_user_id` AS `x`
 FROM _accrete_scan_1 AS scan
 JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(scan.`key_1`), '-0'), '0'))
-WHERE scan.`in_user_id` IS NOT NULL;
+WHERE scan.`in_user_id` IS NOT NULL
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`daily__1_notes_user_id` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `_accrete`.`daily__1_notes_user_id`
+MERGE INTO `_accrete`.`daily__1_notes_user_id` AS _stored USING (
 WITH
+-- Each leaf's value of each key, as the id of a group
+_accrete_leaf_ids AS (
+  SELECT `leaf`, MAX(CASE WHEN (`level` = 0) THEN `gid` END) AS `id_0`
+  FROM `_accrete`.`daily__1_groups`
+  GROUP BY `leaf`
+),
 -- The values of 2024-03-12
 _accrete_fresh AS (
   SELECT *
@@ -1376,59 +1351,52 @@ _accrete_appearances AS (
   FROM _accrete_earlier AS earlier
   GROUP BY `leaf`, `x`
 ),
--- Values that are in more than one leaf
-_accrete_roaming AS (
-  SELECT `x`
-  FROM _accrete_appearances
-  GROUP BY `x`
-  HAVING MIN(`leaf`) <> MAX(`leaf`)
-),
--- The pairs of the others
-_accrete_settled_pairs AS (
-  SELECT
-    appearances.`day`,
-    appearances.`leaf`,
-    LAG(appearances.`day`) OVER (PARTITION BY appearances.`x` ORDER BY appearances.`day`) AS `previous`
-  FROM _accrete_appearances AS appearances
-  LEFT JOIN _accrete_roaming AS roaming ON roaming.`x` = appearances.`x`
-  WHERE roaming.`x` IS NULL
-),
--- The values that stay in one leaf, counted
+-- The keys in which each value never varies
 _accrete_settled AS (
-  SELECT `day`, `leaf`, `previous`, SUM(1) AS `n`
-  FROM _accrete_settled_pairs
-  WHERE `day` >= DATE '2024-03-12'
-  GROUP BY `day`, `leaf`, `previous`
-),
--- The values in each of their groups
-_accrete_in_groups AS (
-  SELECT appearances.`day`, g.`gid`, appearances.`x`
+  SELECT
+    appearances.`x`,
+    CASE WHEN (MIN(leaf_ids.`id_0`) = MAX(leaf_ids.`id_0`)) THEN 1 ELSE 0 END AS `keys`
   FROM _accrete_appearances AS appearances
+  JOIN _accrete_leaf_ids AS leaf_ids ON leaf_ids.`leaf` = appearances.`leaf`
+  GROUP BY appearances.`x`
+),
+-- The values in their groups
+_accrete_in_groups AS (
+  SELECT appearances.`day`, appearances.`x`, (g.`gid` << 1) + COALESCE(settled.`keys`, 0) AS `gid`
+  FROM _accrete_appearances AS appearances
+  LEFT JOIN _accrete_settled AS settled ON settled.`x` = appearances.`x`
   JOIN `_accrete`.`daily__1_groups` AS g ON g.`leaf` = appearances.`leaf`
-  WHERE appearances.`x` IN (SELECT `x`
-    FROM _accrete_roaming)
-  GROUP BY appearances.`day`, g.`gid`, appearances.`x`
+  WHERE (CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS INT64) & COALESCE(settled.`keys`, 0)) = COALESCE(settled.`keys`, 0)
 ),
 -- Each appearance, and the one before
 _accrete_pairs AS (
-  SELECT *, LAG(`day`) OVER (PARTITION BY `gid`, `x` ORDER BY `day`) AS `previous`
+  SELECT *, LAG(`day`) OVER (PARTITION BY `x`, `gid` ORDER BY `day`) AS `previous`
   FROM _accrete_in_groups
+),
+-- The pairs, counted
+_accrete_counted AS (
+  SELECT `day`, `gid`, `previous`, SUM(1) AS `n`
+  FROM _accrete_pairs
+  WHERE `day` >= DATE '2024-03-12'
+    AND ((`previous` IS NULL) OR (`previous` < `day`))
+  GROUP BY `day`, `gid`, `previous`
 ),
 -- The pairs that count
 _accrete_linked AS (
-  SELECT settled.`day`, g.`gid`, settled.`previous`, settled.`n`
-  FROM _accrete_settled AS settled
-  JOIN `_accrete`.`daily__1_groups` AS g ON g.`leaf` = settled.`leaf`
-  UNION ALL
-  SELECT `day`, `gid`, `previous`, 1 AS `n`
-  FROM _accrete_pairs
-  WHERE `day` >= DATE '2024-03-12'
+  SELECT counted.`day`, wider.`gid`, counted.`previous`, counted.`n`
+  FROM _accrete_counted AS counted
+  JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = (counted.`gid` >> 1)) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+  JOIN `_accrete`.`daily__1_groups` AS wider ON wider.`leaf` = g.`leaf`
+  WHERE (CAST(CASE WHEN wider.`all_1` THEN 0 ELSE 1 END AS INT64) | (counted.`gid` & 1)) = CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS INT64)
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS INT64) AS `n`
 FROM _accrete_linked AS linked
-GROUP BY `day`, `gid`, `previous`;
+GROUP BY `day`, `gid`, `previous`
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-CREATE TEMP TABLE _accrete_totals_3 AS
+CREATE OR REPLACE TABLE _accrete_totals_3 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -1577,9 +1545,7 @@ SELECT
 FROM _accrete_deltas AS deltas
 GROUP BY `gid`, `period`;
 
-DELETE FROM `analytics`.`daily` WHERE (`period_start` >= DATE '2024-03-12' AND `period_start` < DATE '2024-03-13');
-
-INSERT INTO `analytics`.`daily`
+MERGE INTO `analytics`.`daily` AS _stored USING (
 WITH
 -- The groups that have a row
 _accrete_cells AS (
@@ -1597,16 +1563,20 @@ SELECT
   (cells.`min_amount_now`) AS `low`,
   (cells.`min_amount_7d`) AS `low_7d`
 FROM _accrete_cells AS cells
-JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`));
+JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`period_start` >= DATE '2024-03-12' AND `period_start` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`daily__1_checkpoint` WHERE TRUE;
-
-INSERT INTO `_accrete`.`daily__1_checkpoint`
+MERGE INTO `_accrete`.`daily__1_checkpoint` AS _stored USING (
 SELECT `gid`, `count_amount_7d`, `distinct_user_id_7d`, `row_count_7d`, `sum_amount_7d`
 FROM _accrete_totals_3
-WHERE `row_count_7d` > 0;
+WHERE `row_count_7d` > 0
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND (TRUE) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-CREATE TEMP TABLE _accrete_scan_4 AS
+CREATE OR REPLACE TABLE _accrete_scan_4 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-03-12
 _accrete_base AS (
@@ -1643,23 +1613,24 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_scan_4
 GROUP BY `day`;
 
-DELETE FROM `_accrete`.`activity__1_days` WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13');
-
-INSERT INTO `_accrete`.`activity__1_days`
+MERGE INTO `_accrete`.`activity__1_days` AS _stored USING (
 SELECT
   scan.`day`,
   CASE WHEN (g.`leaf` IS NULL) THEN ((-1) - CAST(scan.`key_1` AS INT64)) ELSE g.`leaf` END AS `leaf`,
   scan.`row_count`
 FROM _accrete_scan_4 AS scan
 LEFT JOIN `_accrete`.`activity__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(scan.`key_1`), '-0'), '0'))
-WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))));
+WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
 SELECT (CAST(COALESCE(CAST(NULL AS INT64), 0) AS INT64)) AS `idle_0`
 FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_5 AS
+CREATE OR REPLACE TABLE _accrete_totals_5 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -1752,9 +1723,7 @@ FROM _accrete_changed AS changed
 LEFT JOIN `_accrete`.`activity__1_groups` AS g ON g.`gid` = changed.`gid`
 LEFT JOIN _accrete_histories AS histories ON histories.`gid` = changed.`gid`;
 
-DELETE FROM `analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13');
-
-INSERT INTO `analytics`.`activity`
+MERGE INTO `analytics`.`activity` AS _stored USING (
 WITH
 -- All entities
 _accrete_everyone AS (
@@ -1820,10 +1789,15 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS INT64)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS INT64)) AS `n_7d`,
   CASE WHEN (`first_day_all_time` <= DATE '2024-03-10') THEN `array_0` ELSE ARRAY_SLICE(`array_0`, 0, 0 + (LEAST(((`period` - CAST(DATE_DIFF(`first_day_all_time`, DATE '1970-01-01', DAY) AS INT64)) + 1), 3)) - 1) END AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`activity__1_checkpoint` AS stored USING _accrete_totals_5 AS replaced WHERE (IFNULL(NULLIF(TO_JSON_STRING(stored.`gid`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(replaced.`gid`), '-0'), '0'));
-
+BEGIN TRANSACTION
+;
+DELETE FROM `_accrete`.`activity__1_checkpoint` AS _stored WHERE EXISTS (SELECT 1 FROM _accrete_totals_5 AS _replaced WHERE (IFNULL(NULLIF(TO_JSON_STRING(_stored.`gid`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(_replaced.`gid`), '-0'), '0')))
+;
 INSERT INTO `_accrete`.`activity__1_checkpoint`
 SELECT
   `gid`,
@@ -1855,9 +1829,11 @@ SELECT
   `ones`,
   `periods`
 FROM _accrete_totals_5
-WHERE (NOT (`first_day_all_time` <= DATE '2024-03-10'));
+WHERE (NOT (`first_day_all_time` <= DATE '2024-03-10'))
+;
+COMMIT TRANSACTION;
 
-CREATE TEMP TABLE _accrete_changes_6 AS
+CREATE OR REPLACE TABLE _accrete_changes_6 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-03-12
 _accrete_base AS (
@@ -1924,14 +1900,15 @@ SELECT `read_on`, SUM(`row_count`) AS `day_rows`, SUM(`hash_sum`) AS `day_hash`
 FROM _accrete_changes_6
 GROUP BY `read_on`;
 
-DELETE FROM `_accrete`.`history__1_history` WHERE (`read_on` >= DATE '2024-03-12' AND `read_on` < DATE '2024-03-13');
-
-INSERT INTO `_accrete`.`history__1_history`
+MERGE INTO `_accrete`.`history__1_history` AS _stored USING (
 SELECT `key_1`, `value_1`, `is_deletion`, `valid_from`, `read_on`
 FROM _accrete_changes_6
-WHERE `wins`;
+WHERE `wins`
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`read_on` >= DATE '2024-03-12' AND `read_on` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-CREATE TEMP TABLE _accrete_wanted_7 AS
+CREATE OR REPLACE TABLE _accrete_wanted_7 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The keys that 2024-03-12 may have changed
 _accrete_candidates AS (
@@ -1983,7 +1960,7 @@ SELECT
   versions.`valid_to` IS NULL AS `is_current`
 FROM _accrete_versions AS versions;
 
-CREATE TEMP TABLE _accrete_keys_8 AS
+CREATE OR REPLACE TABLE _accrete_keys_8 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The keys that 2024-03-12 may have changed
 _accrete_candidates AS (
@@ -2018,12 +1995,16 @@ SELECT `user_id`
 FROM _accrete_unmatched
 GROUP BY `user_id`;
 
-DELETE FROM `analytics`.`history` AS stored USING _accrete_keys_8 AS replaced WHERE (IFNULL(NULLIF(TO_JSON_STRING(stored.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(replaced.`user_id`), '-0'), '0'));
-
+BEGIN TRANSACTION
+;
+DELETE FROM `analytics`.`history` AS _stored WHERE EXISTS (SELECT 1 FROM _accrete_keys_8 AS _replaced WHERE (IFNULL(NULLIF(TO_JSON_STRING(_stored.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(_replaced.`user_id`), '-0'), '0')))
+;
 INSERT INTO `analytics`.`history`
 SELECT whole.*
 FROM _accrete_wanted_7 AS whole
-JOIN _accrete_keys_8 AS chosen ON (IFNULL(NULLIF(TO_JSON_STRING(whole.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(chosen.`user_id`), '-0'), '0'));
+JOIN _accrete_keys_8 AS chosen ON (IFNULL(NULLIF(TO_JSON_STRING(whole.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(chosen.`user_id`), '-0'), '0'))
+;
+COMMIT TRANSACTION;
 
 -- A repair
 
@@ -2077,7 +2058,7 @@ GROUP BY `_accrete_row`
 HAVING COUNT(*) > 1
 LIMIT 1;
 
-CREATE TEMP TABLE _accrete_scan_1 AS
+CREATE OR REPLACE TABLE _accrete_scan_1 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-03-09
 _accrete_base AS (
@@ -2117,7 +2098,7 @@ SELECT
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`, `in_user_id`;
 
-CREATE TEMP TABLE _accrete_leaves_2 AS
+CREATE OR REPLACE TABLE _accrete_leaves_2 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 SELECT
   `day`,
   `key_1`,
@@ -2143,7 +2124,7 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_leaves_2
 GROUP BY `day`;
 
-CREATE TEMP TABLE _accrete_moved_3 AS
+CREATE OR REPLACE TABLE _accrete_moved_3 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The days' values, before and after
 _accrete_sides AS (
@@ -2171,9 +2152,15 @@ SELECT `x`
 FROM _accrete_lone
 GROUP BY `x`;
 
-CREATE TEMP TABLE _accrete_delta_4 AS
+CREATE OR REPLACE TABLE _accrete_delta_4 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
--- Every appearance of the values that came or went
+-- Each leaf's value of each key, as the id of a group
+_accrete_leaf_ids AS (
+  SELECT `leaf`, MAX(CASE WHEN (`level` = 0) THEN `gid` END) AS `id_0`
+  FROM `_accrete`.`daily__1_groups`
+  GROUP BY `leaf`
+),
+-- The appearances of the values that came or went
 _accrete_history AS (
   SELECT *
   FROM `_accrete`.`daily__1_present_user_id`
@@ -2220,61 +2207,53 @@ _accrete_appearances AS (
     AND `x` IN (SELECT `x`
     FROM _accrete_moved_3)
 ),
--- Values that are in more than one leaf
-_accrete_roaming AS (
-  SELECT `x`
-  FROM _accrete_appearances
-  GROUP BY `x`
-  HAVING MIN(`leaf`) <> MAX(`leaf`)
+-- The keys in which each value never varies
+_accrete_settled AS (
+  SELECT
+    appearances.`x`,
+    CASE WHEN (MIN(leaf_ids.`id_0`) = MAX(leaf_ids.`id_0`)) THEN 1 ELSE 0 END AS `keys`
+  FROM _accrete_appearances AS appearances
+  JOIN _accrete_leaf_ids AS leaf_ids ON leaf_ids.`leaf` = appearances.`leaf`
+  GROUP BY appearances.`x`
 ),
--- The pairs of the others
-_accrete_settled_pairs AS (
+-- The values in their groups
+_accrete_in_groups AS (
   SELECT
     appearances.`day`,
-    appearances.`leaf`,
-    appearances.`side`,
-    LAG(appearances.`day`) OVER (PARTITION BY appearances.`x`, appearances.`side` ORDER BY appearances.`day`) AS `previous`
+    appearances.`x`,
+    (g.`gid` << 1) + COALESCE(settled.`keys`, 0) AS `gid`,
+    appearances.`side`
   FROM _accrete_appearances AS appearances
-  LEFT JOIN _accrete_roaming AS roaming ON roaming.`x` = appearances.`x`
-  WHERE roaming.`x` IS NULL
-),
--- The values that stay in one leaf, counted
-_accrete_settled AS (
-  SELECT `day`, `leaf`, `previous`, SUM(`side`) AS `n`
-  FROM _accrete_settled_pairs
-  GROUP BY `day`, `leaf`, `previous`
-),
--- The values in each of their groups
-_accrete_in_groups AS (
-  SELECT appearances.`day`, g.`gid`, appearances.`x`, appearances.`side`
-  FROM _accrete_appearances AS appearances
+  LEFT JOIN _accrete_settled AS settled ON settled.`x` = appearances.`x`
   JOIN `_accrete`.`daily__1_groups` AS g ON g.`leaf` = appearances.`leaf`
-  WHERE appearances.`x` IN (SELECT `x`
-    FROM _accrete_roaming)
-  GROUP BY appearances.`day`, g.`gid`, appearances.`x`, appearances.`side`
+  WHERE (CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS INT64) & COALESCE(settled.`keys`, 0)) = COALESCE(settled.`keys`, 0)
 ),
 -- Each appearance, and the one before
 _accrete_pairs AS (
-  SELECT *, LAG(`day`) OVER (PARTITION BY `gid`, `x`, `side` ORDER BY `day`) AS `previous`
+  SELECT *, LAG(`day`) OVER (PARTITION BY `x`, `gid`, `side` ORDER BY `day`) AS `previous`
   FROM _accrete_in_groups
+),
+-- The pairs, counted
+_accrete_counted AS (
+  SELECT `day`, `gid`, `previous`, SUM(`side`) AS `n`
+  FROM _accrete_pairs
+  WHERE ((`previous` IS NULL) OR (`previous` < `day`))
+  GROUP BY `day`, `gid`, `previous`
 ),
 -- The pairs that count
 _accrete_linked AS (
-  SELECT settled.`day`, g.`gid`, settled.`previous`, settled.`n`
-  FROM _accrete_settled AS settled
-  JOIN `_accrete`.`daily__1_groups` AS g ON g.`leaf` = settled.`leaf`
-  UNION ALL
-  SELECT `day`, `gid`, `previous`, `side` AS `n`
-  FROM _accrete_pairs
+  SELECT counted.`day`, wider.`gid`, counted.`previous`, counted.`n`
+  FROM _accrete_counted AS counted
+  JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = (counted.`gid` >> 1)) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+  JOIN `_accrete`.`daily__1_groups` AS wider ON wider.`leaf` = g.`leaf`
+  WHERE (CAST(CASE WHEN wider.`all_1` THEN 0 ELSE 1 END AS INT64) | (counted.`gid` & 1)) = CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS INT64)
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS INT64) AS `n`
 FROM _accrete_linked AS linked
 GROUP BY `day`, `gid`, `previous`
 HAVING SUM(linked.`n`) <> 0;
 
-DELETE FROM `_accrete`.`daily__1_days` WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10');
-
-INSERT INTO `_accrete`.`daily__1_days`
+MERGE INTO `_accrete`.`daily__1_days` AS _stored USING (
 SELECT
   leaves.`day`,
   g.`leaf`,
@@ -2283,15 +2262,19 @@ SELECT
   leaves.`row_count`,
   leaves.`sum_amount`
 FROM _accrete_leaves_2 AS leaves
-JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(leaves.`key_1`), '-0'), '0'));
+JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(leaves.`key_1`), '-0'), '0'))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`daily__1_present_user_id` WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10');
-
-INSERT INTO `_accrete`.`daily__1_present_user_id`
+MERGE INTO `_accrete`.`daily__1_present_user_id` AS _stored USING (
 SELECT scan.`day`, g.`leaf`, scan.`in_user_id` AS `x`
 FROM _accrete_scan_1 AS scan
 JOIN `_accrete`.`daily__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(scan.`key_1`), '-0'), '0'))
-WHERE scan.`in_user_id` IS NOT NULL;
+WHERE scan.`in_user_id` IS NOT NULL
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
 INSERT INTO `_accrete`.`daily__1_notes_user_id`
 SELECT *
@@ -2307,7 +2290,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_5 AS
+CREATE OR REPLACE TABLE _accrete_totals_5 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2496,9 +2479,7 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `analytics`.`daily` WHERE (`period_start` >= DATE '2024-03-09' AND `period_start` < DATE '2024-03-13');
-
-INSERT INTO `analytics`.`daily`
+MERGE INTO `analytics`.`daily` AS _stored USING (
 WITH
 -- The groups that have a row, and until when nothing changes for them
 _accrete_lasting AS (
@@ -2539,16 +2520,20 @@ SELECT
   (cells.`min_amount_now`) AS `low`,
   (cells.`min_amount_7d`) AS `low_7d`
 FROM _accrete_cells AS cells
-JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`));
+JOIN `_accrete`.`daily__1_groups` AS g ON (g.`gid` = cells.`gid`) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`period_start` >= DATE '2024-03-09' AND `period_start` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DELETE FROM `_accrete`.`daily__1_checkpoint` WHERE TRUE;
-
-INSERT INTO `_accrete`.`daily__1_checkpoint`
+MERGE INTO `_accrete`.`daily__1_checkpoint` AS _stored USING (
 SELECT `gid`, `count_amount_7d`, `distinct_user_id_7d`, `row_count_7d`, `sum_amount_7d`
 FROM _accrete_totals_5
 WHERE `row_count_7d` > 0
   AND `period` <= 19794
-  AND ((`next_period` IS NULL) OR (`next_period` > 19794));
+  AND ((`next_period` IS NULL) OR (`next_period` > 19794))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND (TRUE) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
 WITH
 -- The rows of events for 2024-02-26 to 2024-03-12
@@ -2565,7 +2550,7 @@ SELECT
 FROM _accrete_base
 GROUP BY `_accrete_day`;
 
-CREATE TEMP TABLE _accrete_scan_6 AS
+CREATE OR REPLACE TABLE _accrete_scan_6 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-03-09
 _accrete_base AS (
@@ -2602,16 +2587,17 @@ SELECT `day`, SUM(`row_count`) AS `n`, SUM(`row_hash`) AS `h`
 FROM _accrete_scan_6
 GROUP BY `day`;
 
-DELETE FROM `_accrete`.`activity__1_days` WHERE (`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10');
-
-INSERT INTO `_accrete`.`activity__1_days`
+MERGE INTO `_accrete`.`activity__1_days` AS _stored USING (
 SELECT
   scan.`day`,
   CASE WHEN (g.`leaf` IS NULL) THEN ((-1) - CAST(scan.`key_1` AS INT64)) ELSE g.`leaf` END AS `leaf`,
   scan.`row_count`
 FROM _accrete_scan_6 AS scan
 LEFT JOIN `_accrete`.`activity__1_groups` AS g ON (g.`level` = 0) AND (IFNULL(NULLIF(TO_JSON_STRING(g.`key_1`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(scan.`key_1`), '-0'), '0'))
-WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))));
+WHERE ((g.`leaf` IS NOT NULL) OR (NOT ((scan.`key_1` IS NULL) OR (scan.`key_1` < 0) OR (scan.`key_1` > 9223372036854775807))))
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`day` >= DATE '2024-03-09' AND `day` < DATE '2024-03-10')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
 SELECT
   (SELECT COUNT(*) AS `n`
@@ -2632,7 +2618,7 @@ FROM (
   SELECT 1 AS one
 ) AS _accrete_rows;
 
-CREATE TEMP TABLE _accrete_totals_7 AS
+CREATE OR REPLACE TABLE _accrete_totals_7 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2696,9 +2682,7 @@ SELECT
   LEAD(`period`) OVER (PARTITION BY `gid` ORDER BY `period`) AS `next_period`
 FROM _accrete_changes AS changes;
 
-DELETE FROM `analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-09' AND `snapshot_date` < DATE '2024-03-12');
-
-INSERT INTO `analytics`.`activity`
+MERGE INTO `analytics`.`activity` AS _stored USING (
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2833,13 +2817,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS INT64)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS INT64)) AS `n_7d`,
   ARRAY_SLICE(`array_0`, (19793 - `period`), ((19793 - `period`)) + (LEAST(((`period` - CAST(DATE_DIFF(`first_day_all_time`, DATE '1970-01-01', DAY) AS INT64)) + 1), 3)) - 1) AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`snapshot_date` >= DATE '2024-03-09' AND `snapshot_date` < DATE '2024-03-12')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DROP TABLE IF EXISTS `_accrete`.`activity__1_checkpoint`;
+-- Through the API: drop _accrete.activity__1_checkpoint;
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
-
-CREATE TABLE IF NOT EXISTS `_accrete`.`activity__1_checkpoint` (`gid` INT64, `active_days_7d` INT64, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` INT64, `row_count_all_time` INT64);
+-- Through the API: create _accrete.activity__1_checkpoint (gid INT64, active_days_7d INT64, first_day_all_time DATE, last_day_all_time DATE, row_count_7d INT64, row_count_all_time INT64);
 
 INSERT INTO `_accrete`.`activity__1_checkpoint`
 SELECT
@@ -2854,7 +2839,7 @@ WHERE ((`row_count_7d` > 0) OR (`row_count_all_time` > 0))
   AND `period` <= 19793
   AND ((`next_period` IS NULL) OR (`next_period` > 19793));
 
-CREATE TEMP TABLE _accrete_totals_8 AS
+CREATE OR REPLACE TABLE _accrete_totals_8 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Days that enter
 _accrete_delta AS (
@@ -2981,9 +2966,7 @@ FROM _accrete_windows AS windows
 LEFT JOIN `_accrete`.`activity__1_groups` AS g ON g.`gid` = windows.`gid`
 LEFT JOIN _accrete_histories AS histories ON histories.`gid` = windows.`gid`;
 
-DELETE FROM `analytics`.`activity` WHERE (`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13');
-
-INSERT INTO `analytics`.`activity`
+MERGE INTO `analytics`.`activity` AS _stored USING (
 WITH
 -- All entities
 _accrete_everyone AS (
@@ -3029,13 +3012,14 @@ SELECT
   (CAST(COALESCE(`row_count_now`, 0) AS INT64)) AS `n`,
   (CAST(COALESCE(`row_count_7d`, 0) AS INT64)) AS `n_7d`,
   CASE WHEN (`first_day_all_time` <= DATE '2024-03-10') THEN `array_0` ELSE ARRAY_SLICE(`array_0`, 0, 0 + (LEAST(((`period` - CAST(DATE_DIFF(`first_day_all_time`, DATE '1970-01-01', DAY) AS INT64)) + 1), 3)) - 1) END AS `n_array`
-FROM _accrete_snapshots;
+FROM _accrete_snapshots
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`snapshot_date` >= DATE '2024-03-12' AND `snapshot_date` < DATE '2024-03-13')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-DROP TABLE IF EXISTS `_accrete`.`activity__1_checkpoint`;
+-- Through the API: drop _accrete.activity__1_checkpoint;
 
-CREATE SCHEMA IF NOT EXISTS `_accrete`;
-
-CREATE TABLE IF NOT EXISTS `_accrete`.`activity__1_checkpoint` (`gid` INT64, `active_days_7d` INT64, `first_day_all_time` DATE, `last_day_all_time` DATE, `row_count_7d` INT64, `row_count_all_time` INT64, `period` INT64, `bits_0` INT64, `key_1` INT64, `values_0` ARRAY<INT64>, `ones` ARRAY<INT64>, `periods` ARRAY<INT64>);
+-- Through the API: create _accrete.activity__1_checkpoint (gid INT64, active_days_7d INT64, first_day_all_time DATE, last_day_all_time DATE, row_count_7d INT64, row_count_all_time INT64, period INT64, bits_0 INT64, key_1 INT64, values_0 ARRAY<INT64>, ones ARRAY<INT64>, periods ARRAY<INT64>);
 
 INSERT INTO `_accrete`.`activity__1_checkpoint`
 SELECT
@@ -3091,7 +3075,7 @@ SELECT
 FROM _accrete_base
 GROUP BY `_accrete_day`;
 
-CREATE TEMP TABLE _accrete_changes_9 AS
+CREATE OR REPLACE TABLE _accrete_changes_9 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows of events for 2024-03-09
 _accrete_base AS (
@@ -3158,14 +3142,15 @@ SELECT `read_on`, SUM(`row_count`) AS `day_rows`, SUM(`hash_sum`) AS `day_hash`
 FROM _accrete_changes_9
 GROUP BY `read_on`;
 
-DELETE FROM `_accrete`.`history__1_history` WHERE (`read_on` >= DATE '2024-03-09' AND `read_on` < DATE '2024-03-10');
-
-INSERT INTO `_accrete`.`history__1_history`
+MERGE INTO `_accrete`.`history__1_history` AS _stored USING (
 SELECT `key_1`, `value_1`, `is_deletion`, `valid_from`, `read_on`
 FROM _accrete_changes_9
-WHERE `wins`;
+WHERE `wins`
+) AS _new ON FALSE
+WHEN NOT MATCHED BY SOURCE AND ((`read_on` >= DATE '2024-03-09' AND `read_on` < DATE '2024-03-10')) THEN DELETE
+WHEN NOT MATCHED THEN INSERT ROW;
 
-CREATE TEMP TABLE _accrete_wanted_10 AS
+CREATE OR REPLACE TABLE _accrete_wanted_10 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- Each change beside the one before it
 _accrete_paired AS (
@@ -3204,7 +3189,7 @@ SELECT
   versions.`valid_to` IS NULL AS `is_current`
 FROM _accrete_versions AS versions;
 
-CREATE TEMP TABLE _accrete_keys_11 AS
+CREATE OR REPLACE TABLE _accrete_keys_11 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 WITH
 -- The rows as they should be and as they are
 _accrete_both AS (
@@ -3225,10 +3210,14 @@ SELECT `user_id`
 FROM _accrete_unmatched
 GROUP BY `user_id`;
 
-DELETE FROM `analytics`.`history` AS stored USING _accrete_keys_11 AS replaced WHERE (IFNULL(NULLIF(TO_JSON_STRING(stored.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(replaced.`user_id`), '-0'), '0'));
-
+BEGIN TRANSACTION
+;
+DELETE FROM `analytics`.`history` AS _stored WHERE EXISTS (SELECT 1 FROM _accrete_keys_11 AS _replaced WHERE (IFNULL(NULLIF(TO_JSON_STRING(_stored.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(_replaced.`user_id`), '-0'), '0')))
+;
 INSERT INTO `analytics`.`history`
 SELECT whole.*
 FROM _accrete_wanted_10 AS whole
-JOIN _accrete_keys_11 AS chosen ON (IFNULL(NULLIF(TO_JSON_STRING(whole.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(chosen.`user_id`), '-0'), '0'));
+JOIN _accrete_keys_11 AS chosen ON (IFNULL(NULLIF(TO_JSON_STRING(whole.`user_id`), '-0'), '0') = IFNULL(NULLIF(TO_JSON_STRING(chosen.`user_id`), '-0'), '0'))
+;
+COMMIT TRANSACTION;
 

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -16,7 +17,7 @@ final class RewritesBenchmark implements Benchmark.Measurement {
 
   @Override
   public void measure(Bench bench) throws IOException, SQLException {
-    Events events = Events.generate(bench, DAYS, 10);
+    Events events = Events.generate(bench, DAYS, 10, Events.Habits.MIXED);
     Path view = Rescan.project(bench, "view", events, "7d, 30d", "");
     new Trial(bench, view, "v", 0, 3)
         .compare("Backfill of the view", Rewrite.SCAN_IN_PARTS, Rewrite.SETTLED_VALUES);
@@ -29,6 +30,35 @@ final class RewritesBenchmark implements Benchmark.Measurement {
             Rewrite.ARRAYS_FROM_BITS);
     new Trial(bench, newest, "c", DAYS - 1, 5)
         .compare("One more snapshot, less an idle run", Rewrite.ARRAYS_FROM_BITS);
+    Events week = Events.generate(bench, 8, 2);
+    new Trial(bench, joinedViews(bench, week), "v0", week.days() - 1, 5)
+        .compare("One more day of ten views with a join, less an idle run", Rewrite.SHARED_ROWS);
+  }
+
+  private static Path joinedViews(Bench bench, Events events) throws IOException, SQLException {
+    List<String> files =
+        new ArrayList<>(
+            List.of(
+                "accrete.yml", "name: benchmark\n",
+                "sources/events.yml", events.source(),
+                "sources/accounts.yml", "file: accounts.parquet\n",
+                "joins/account.sql",
+                    "SELECT e.*, a.plan FROM {{base_table}} AS e LEFT JOIN {{accounts}} AS a USING (user_id)",
+                "metrics/m.yml", Rescan.METRICS));
+    for (int days = 2; days < 12; days++) {
+      files.add("views/v" + (days - 2) + ".yml");
+      files.add(
+          "base_table: events\njoins: account\nmetrics: m.*\nbreakdowns: plan\nwindows: "
+              + days
+              + "d\n");
+    }
+    Path project = bench.project("joined-views", files.toArray(String[]::new));
+    try (Duck duck = new Duck("")) {
+      duck.execute(
+          "COPY (SELECT i AS user_id, 'plan ' || i %% 5 AS plan FROM range(%d) AS t(i)) TO %s"
+              .formatted(events.users(), Duck.text(project.resolve("accounts.parquet"))));
+    }
+    return project;
   }
 
   /** Takes a model from so many built days to all of them. */

@@ -171,6 +171,11 @@ public class FaultyEngine implements Engine, RemoteFileReader {
   }
 
   @Override
+  public boolean scansForParts() {
+    return real.scansForParts();
+  }
+
+  @Override
   public Optional<List<TablePart>> parts(String table, Optional<Column> time) {
     return real.parts(table, time);
   }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -93,6 +94,33 @@ class LongHistoryTest extends InMemoryTest {
       project.execute(change.formatted(column, 1));
       assertThat(verify(batch).getValue()).as(column).isEqualTo(Verdict.Outcome.DIFFERS);
       project.execute(change.formatted(column, -1));
+    }
+  }
+
+  @Test
+  void aLateRowLeavesTheLastDaysOfDistinctValuesStanding() {
+    project.write("views/v.yml", "base_table: e\nmetrics: buyers\nwindows: all_time\n");
+    Function<LocalDate, Request> through =
+        day -> Request.run(List.of(), Optional.of(day), Set.of()).inBatchesOf(1_000);
+    Supplier<LocalDate> stored =
+        () ->
+            project.read(
+                workspace ->
+                    workspace
+                        .state(workspace.model("v"))
+                        .live()
+                        .orElseThrow()
+                        .aggregates()
+                        .notes()
+                        .lastDaysThrough());
+    project.run(through.apply(LocalDate.of(2024, 4, 20)));
+    LocalDate before = stored.get();
+    assertThat(before).isAfter(LocalDate.of(2024, 4, 1));
+    for (String day : List.of("2024-04-20", "2024-04-15")) {
+      project.execute("INSERT INTO raw VALUES ('" + day + "', 99, 10)");
+      project.run(through.apply(LocalDate.of(2024, 4, 21)));
+      assertThat(stored.get()).isEqualTo(before);
+      assertThat(verify(1_000_000).getValue()).isEqualTo(Verdict.Outcome.AGREES);
     }
   }
 

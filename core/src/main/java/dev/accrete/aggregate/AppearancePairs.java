@@ -3,8 +3,6 @@ package dev.accrete.aggregate;
 import static dev.accrete.relation.Sql.TRUE;
 import static dev.accrete.relation.Sql.call;
 import static dev.accrete.relation.Sql.date;
-import static dev.accrete.relation.Sql.max;
-import static dev.accrete.relation.Sql.min;
 import static dev.accrete.relation.Sql.number;
 import static dev.accrete.relation.Sql.sum;
 
@@ -25,86 +23,53 @@ import java.util.stream.Stream;
  * (day, gid, previous, n).
  */
 record AppearancePairs(Job job, Store store, Relation appearances) {
-  private static final String PAIRS = "Each appearance, and the one before";
-  private static final String ROAMING = "Values that are in more than one leaf";
-
   /** The pairs of the appearances on some days, which are the last. */
   Relation from(DaySet days) {
-    return sorted(List.of(), rows -> number(1), rows -> rows.col("day").ge(date(days.first())));
+    return paired(List.of(), rows -> number(1), rows -> rows.col("day").ge(date(days.first())));
   }
 
   /** The pairs within each value of the column {@code side}, which is their weight. */
   Relation bySide() {
-    return sorted(List.of("side"), rows -> rows.col("side"), rows -> TRUE);
+    return paired(List.of("side"), rows -> rows.col("side"), rows -> TRUE);
   }
 
-  private Relation sorted(
+  private Relation paired(
       List<String> apart, Function<Relation, Expr> weight, Function<Relation, Expr> wanted) {
-    Relation roamers = appearances;
-    Optional<Relation> settled = Optional.empty();
-    if (setsSettledApart()) {
-      Expr leaf = appearances.col("leaf");
-      Relation roaming =
-          appearances
-              .groupHaving(appearances.col("x"), min(leaf).ne(max(leaf)))
-              .named("roaming", ROAMING);
-      Relation pairs =
-          appearances
-              .leftJoin(roaming, roaming.col("x").eq(appearances.col("x")))
-              .where(roaming.col("x").isNull())
-              .select(
-                  appearances.cols("day", "leaf"),
-                  appearances.cols(apart),
-                  previous(appearances, apart, "x"))
-              .named("settled_pairs", "The pairs of the others");
-      settled =
-          Optional.of(
-              pairs
-                  .where(wanted.apply(pairs))
-                  .group(pairs.cols("day", "leaf", "previous"), sum(weight.apply(pairs)).as("n")));
-      roamers = DistinctValues.among(appearances, roaming);
-    }
-    Relation joined = store.byGroup(roamers);
-    Output placed =
-        Output.of(
-            appearances.col("day"),
-            store.gid(joined).as("gid"),
-            appearances.col("x"),
-            appearances.cols(apart));
-    Relation days =
-        (store.layout().grouping().rollsUp() ? joined.group(placed) : joined.select(placed))
-            .named("in_groups", "The values in each of their groups");
-    Relation pairs = days.extend(previous(days, apart, "gid", "x")).named("pairs", PAIRS);
-    return both(
-        settled,
-        pairs
-            .where(wanted.apply(pairs))
-            .select(pairs.cols("day", "gid", "previous"), weight.apply(pairs).as("n")));
-  }
-
-  private static Output previous(Relation rows, List<String> apart, String... by) {
-    List<Expr.Ref> partition = rows.refs(Stream.concat(Stream.of(by), apart.stream()).toList());
-    return Over.partition(partition)
-        .orderBy(rows.col("day"))
-        .of(call("LAG", rows.col("day")))
-        .as("previous");
-  }
-
-  /** A value that stays in one leaf has the same pairs in all that leaf's groups. */
-  private boolean setsSettledApart() {
-    return store.layout().grouping().rollsUp() && job.uses(Rewrite.SETTLED_VALUES);
-  }
-
-  private Relation both(Optional<Relation> settled, Relation others) {
+    Optional<SettledKeys> settled =
+        job.uses(Rewrite.SETTLED_VALUES) ? SettledKeys.of(store) : Optional.empty();
+    Store.Identified placed =
+        settled
+            .map(keys -> keys.place(appearances))
+            .orElseGet(
+                () -> {
+                  Relation joined = store.byGroup(appearances);
+                  return new Store.Identified(joined, store.gid(joined));
+                });
+    Relation rows =
+        placed
+            .rows()
+            .select(appearances.cols("day", "x"), placed.id().as("gid"), appearances.cols(apart))
+            .named("in_groups", "The values in their groups");
+    // The value comes first, since it tells most rows apart and so shortens the sort.
+    Over order =
+        Over.partition(rows.refs(Stream.concat(Stream.of("x", "gid"), apart.stream()).toList()))
+            .orderBy(rows.col("day"));
+    Relation pairs =
+        rows.extend(order.of(call("LAG", rows.col("day"))).as("previous"))
+            .named("pairs", "Each appearance, and the one before");
+    // A value that is in two leaves of a group on one day follows itself there.
+    Expr previous = pairs.col("previous");
+    Relation counted =
+        pairs.where(wanted.apply(pairs)).where(previous.isNull().or(previous.lt(pairs.col("day"))));
+    Output link = pairs.cols("day", "gid", "previous");
     return settled
         .map(
-            counts ->
-                store.byGroup(counts.named("settled", "The values that stay in one leaf, counted")))
-        .map(
-            rows ->
-                rows.select(rows.col("day"), store.gid(rows).as("gid"), rows.cols("previous", "n")))
-        .map(rows -> rows.union(others))
-        .orElse(others)
+            keys ->
+                keys.spread(
+                    counted
+                        .group(link, sum(weight.apply(pairs)).as("n"))
+                        .named("counted", "The pairs, counted")))
+        .orElseGet(() -> counted.select(link, weight.apply(pairs).as("n")))
         .named("linked", "The pairs that count");
   }
 }

@@ -3,7 +3,9 @@ package dev.accrete.aggregate;
 import static dev.accrete.relation.Sql.TRUE;
 import static dev.accrete.relation.Sql.cast;
 
+import dev.accrete.engine.Rows;
 import dev.accrete.engine.TableSpec;
+import dev.accrete.input.Tally;
 import dev.accrete.ledger.Aggregates;
 import dev.accrete.ledger.Build;
 import dev.accrete.ledger.Fingerprints;
@@ -13,6 +15,7 @@ import dev.accrete.plan.Job;
 import dev.accrete.plan.Step;
 import dev.accrete.plan.Update;
 import dev.accrete.relation.Relation;
+import dev.accrete.relation.Sql;
 import dev.accrete.sql.Column;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
@@ -26,6 +29,9 @@ import java.util.stream.Stream;
 /** Keeps the {@link DistinctValues} of a model's exact distinct counts. */
 public record DistinctNotes(Store store) implements AggregateState {
   private static final int DAYS_BETWEEN_LAST_DAYS = 16;
+  // The last days stay so far behind the days that change, since a late row among them has them
+  // found anew in all of history.
+  private static final int OPEN_DAYS = 7;
 
   private List<DistinctValues> counts() {
     return store.layout().distincts().stream()
@@ -104,7 +110,32 @@ public record DistinctNotes(Store store) implements AggregateState {
     if (counts().isEmpty()) {
       return List.of();
     }
-    return Batches.byRows(open, build.fingerprints().counts(), 2 * job.scope().batchRows()).stream()
+    // Each value may be sorted once for each level.
+    long limit =
+        4 * job.scope().batchRows() / Math.max(2, store.layout().grouping().levels().size());
+    List<DaySet> batches = Batches.byRows(open, build.fingerprints().counts(), limit);
+    if (batches.size() <= 1) {
+      return notes(job, batches);
+    }
+    Relation values =
+        Relation.union(
+            counts().stream()
+                .map(count -> DistinctValues.on(count.present(), open).keep("day"))
+                .toList());
+    return List.of(
+        new Step.Ask(
+            "Count each day's distinct values; where there are few, more days are noted at a time",
+            values.group(values.col("day"), Sql.COUNT.as("n")),
+            new Rows(),
+            days -> {
+              Tally tally = new Tally();
+              days.rows().forEach(day -> tally.add(day, 0));
+              return notes(job, Batches.byRows(open, tally.rowCounts().rows(), limit));
+            }));
+  }
+
+  private List<Step> notes(Job job, List<DaySet> batches) {
+    return batches.stream()
         .flatMap(
             batch -> Stream.of(job.then(now -> note(now, batch)), job.then(this::storeLastDays)))
         .toList();
@@ -128,9 +159,17 @@ public record DistinctNotes(Store store) implements AggregateState {
   private List<Step> storeLastDays(Job job) {
     Build build = job.build();
     Aggregates.Notes notes = build.aggregates().notes();
-    DaySet since = DaySet.between(notes.lastDaysThrough().plusDays(1), notes.through());
+    LocalDate changing =
+        build.stale().isEmpty()
+            ? notes.through()
+            : DayRange.earlier(notes.through(), build.stale().first());
+    LocalDate target = DayRange.clamp(changing.minusDays(OPEN_DAYS));
+    DaySet since = DaySet.between(notes.lastDaysThrough().plusDays(1), target);
     long rows = build.fingerprints().rows(since);
     long limit = job.scope().batchRows();
+    if (since.isEmpty()) {
+      return List.of();
+    }
     if (rows < limit
         && (rows < limit / DAYS_BETWEEN_LAST_DAYS
             || since.intersect(build.fingerprints().days()).size() < DAYS_BETWEEN_LAST_DAYS)) {
@@ -140,7 +179,7 @@ public record DistinctNotes(Store store) implements AggregateState {
     List<Step> steps = new ArrayList<>();
     List<Change> writes = new ArrayList<>();
     for (DistinctValues count : counts()) {
-      Relation last = DistinctValues.lastDays(count.history(job, notes.through()));
+      Relation last = DistinctValues.lastDays(count.history(job, target));
       if (notes.lastDaysThrough().isAfter(DayRange.MIN)) {
         Relation.Staged staged = last.staged("seen");
         steps.add(new Step.Stage(purpose, staged));
@@ -151,7 +190,7 @@ public record DistinctNotes(Store store) implements AggregateState {
     LocalDate through = notes.through();
     steps.add(
         job.commit(
-            purpose, writes, with(build, through, DayRange.MIN), with(build, through, through)));
+            purpose, writes, with(build, through, DayRange.MIN), with(build, through, target)));
     return steps;
   }
 

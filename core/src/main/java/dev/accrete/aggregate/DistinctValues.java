@@ -9,6 +9,7 @@ import static dev.accrete.relation.Sql.min;
 import static dev.accrete.relation.Sql.number;
 import static dev.accrete.relation.Sql.sum;
 
+import dev.accrete.ledger.Aggregates;
 import dev.accrete.metric.DistinctCount;
 import dev.accrete.plan.Job;
 import dev.accrete.relation.Dates;
@@ -102,9 +103,13 @@ public record DistinctValues(Store store, DistinctCount count) {
 
   /** The notes of the moved values as they are to be, less those that they had. */
   Relation delta(Job job, Relation presence, Relation moved, DaySet days) {
+    Aggregates.Notes noted = job.build().aggregates().notes();
+    Relation all =
+        noted.lastDaysThrough().isBefore(days.first())
+            ? history(job, noted.through())
+            : on(present(), DaySet.through(noted.through()));
     Relation history =
-        among(on(present(), DaySet.through(job.build().aggregates().notes().through())), moved)
-            .named("history", "Every appearance of the values that came or went");
+        among(all, moved).named("history", "The appearances of the values that came or went");
     Expr day = history.col("day");
     Relation neighbours =
         Relation.union(

@@ -83,6 +83,11 @@ record ScratchEngine(Engine real, ScratchTables scratch) implements Engine, Remo
   }
 
   @Override
+  public boolean scansForParts() {
+    return real.scansForParts();
+  }
+
+  @Override
   public Optional<List<TablePart>> parts(String table, Optional<Column> time) {
     return real.parts(table, time);
   }

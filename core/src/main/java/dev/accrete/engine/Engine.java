@@ -94,6 +94,11 @@ public interface Engine extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Whether {@link #parts} takes a scan of the whole table, for want of metadata. */
+  default boolean scansForParts() {
+    return false;
+  }
+
   /**
    * Whether the engine reads this machine's files, with DuckDB's SQL. Other engines get their rows
    * by {@link #upload}.

@@ -7,6 +7,7 @@ import dev.accrete.error.Suggestions;
 import dev.accrete.input.Context;
 import dev.accrete.input.DailyRowCounts;
 import dev.accrete.input.Inputs;
+import dev.accrete.input.Trust;
 import dev.accrete.ledger.ChangeTokens;
 import dev.accrete.project.Name;
 import dev.accrete.project.Source;
@@ -158,6 +159,11 @@ final class TableInput extends EngineInput {
   }
 
   private ChangeTokens askTokens() {
+    // Looking through the few days that can still change costs the same however long the table
+    // grows.
+    if (context.engine().scansForParts() && Trust.late(source).isPresent()) {
+      return ChangeTokens.UNKNOWN;
+    }
     // Partitions tell the days only of a time that is used as it is stored.
     Optional<Column> time =
         source

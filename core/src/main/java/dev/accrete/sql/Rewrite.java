@@ -6,7 +6,9 @@ public enum Rewrite {
   SCAN_IN_PARTS,
   /** Reads the new days once for all the models of a run that have the same rows. */
   SHARED_ROWS,
-  /** Pairs a distinct value that stays in one finest group once, not once in each of its groups. */
+  /**
+   * Pairs a distinct value once for the groups that differ only in keys in which it never varies.
+   */
   SETTLED_VALUES,
   /** Spreads short arrays by an entity's bits, with no list of places; see {@link BitArrays}. */
   ARRAYS_FROM_BITS

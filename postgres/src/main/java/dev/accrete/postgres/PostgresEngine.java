@@ -215,6 +215,11 @@ final class PostgresEngine implements Engine {
   }
 
   @Override
+  public boolean scansForParts() {
+    return true;
+  }
+
+  @Override
   public Optional<List<TablePart>> parts(String table, Optional<Column> time) {
     return new RowVersions(session, dialect).parts(table, time);
   }

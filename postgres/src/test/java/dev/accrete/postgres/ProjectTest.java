@@ -119,6 +119,18 @@ class ProjectTest extends OnServer {
   }
 
   @Test
+  void lateSparesTheScanOfAllVersions() {
+    orders();
+    project.write("sources/orders.yml", named("table: $raw.orders\ntime: day\nlate: 1d\n"));
+    view("v", "metrics: total");
+    project.run(LAST);
+    sql("UPDATE $raw.orders SET amount = 9 WHERE amount = 8");
+    assertThat(project.read(workspace -> workspace.input("orders").tokens()).isKnown()).isFalse();
+    assertThat(project.run(LAST).models().get(0).daysRead()).isOne();
+    assertThat(lines("SELECT SUM(total) FROM $analytics.v")).containsExactly("16");
+  }
+
+  @Test
   void aViewAndARenamedLabelAreFollowed() {
     orders();
     sql(

@@ -213,6 +213,12 @@ WHERE scan.`in_user_id` IS NOT NULL
 INSERT INTO `lake`.`_accrete`.`daily__1_notes_user_id` REPLACE WHERE (`day` >= DATE '0001-01-02' AND `day` < DATE '2024-03-12')
 SELECT * FROM (
 WITH
+-- Each leaf's value of each key, as the id of a group
+_accrete_leaf_ids AS (
+  SELECT `leaf`, MAX(CASE WHEN (`level` = 0) THEN `gid` END) AS `id_0`
+  FROM `lake`.`_accrete`.`daily__1_groups`
+  GROUP BY `leaf`
+),
 -- The values of 0001-01-02 to 2024-03-11
 _accrete_fresh AS (
   SELECT *
@@ -236,53 +242,46 @@ _accrete_appearances AS (
   FROM _accrete_earlier AS earlier
   GROUP BY `leaf`, `x`
 ),
--- Values that are in more than one leaf
-_accrete_roaming AS (
-  SELECT `x`
-  FROM _accrete_appearances
-  GROUP BY `x`
-  HAVING MIN(`leaf`) <> MAX(`leaf`)
+-- The keys in which each value never varies
+_accrete_settled AS (
+  SELECT
+    appearances.`x`,
+    CASE WHEN (MIN(leaf_ids.`id_0`) = MAX(leaf_ids.`id_0`)) THEN 1 ELSE 0 END AS `keys`
+  FROM _accrete_appearances AS appearances
+  JOIN _accrete_leaf_ids AS leaf_ids ON leaf_ids.`leaf` = appearances.`leaf`
+  GROUP BY appearances.`x`
 ),
--- The pairs of the others
-_accrete_settled_pairs AS (
+-- The values in their groups
+_accrete_in_groups AS (
   SELECT
     appearances.`day`,
-    appearances.`leaf`,
-    LAG(appearances.`day`) OVER (PARTITION BY appearances.`x` ORDER BY appearances.`day`) AS `previous`
+    appearances.`x`,
+    shiftleft(CAST(g.`gid` AS BIGINT), 1) + COALESCE(settled.`keys`, 0) AS `gid`
   FROM _accrete_appearances AS appearances
-  LEFT JOIN _accrete_roaming AS roaming ON roaming.`x` = appearances.`x`
-  WHERE roaming.`x` IS NULL
-),
--- The values that stay in one leaf, counted
-_accrete_settled AS (
-  SELECT `day`, `leaf`, `previous`, SUM(1) AS `n`
-  FROM _accrete_settled_pairs
-  WHERE `day` >= DATE '0001-01-02'
-  GROUP BY `day`, `leaf`, `previous`
-),
--- The values in each of their groups
-_accrete_in_groups AS (
-  SELECT appearances.`day`, g.`gid`, appearances.`x`
-  FROM _accrete_appearances AS appearances
+  LEFT JOIN _accrete_settled AS settled ON settled.`x` = appearances.`x`
   JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON g.`leaf` = appearances.`leaf`
-  WHERE appearances.`x` IN (SELECT `x`
-    FROM _accrete_roaming)
-  GROUP BY appearances.`day`, g.`gid`, appearances.`x`
+  WHERE (CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS BIGINT) & COALESCE(settled.`keys`, 0)) = COALESCE(settled.`keys`, 0)
 ),
 -- Each appearance, and the one before
 _accrete_pairs AS (
-  SELECT *, LAG(`day`) OVER (PARTITION BY `gid`, `x` ORDER BY `day`) AS `previous`
+  SELECT *, LAG(`day`) OVER (PARTITION BY `x`, `gid` ORDER BY `day`) AS `previous`
   FROM _accrete_in_groups
+),
+-- The pairs, counted
+_accrete_counted AS (
+  SELECT `day`, `gid`, `previous`, SUM(1) AS `n`
+  FROM _accrete_pairs
+  WHERE `day` >= DATE '0001-01-02'
+    AND ((`previous` IS NULL) OR (`previous` < `day`))
+  GROUP BY `day`, `gid`, `previous`
 ),
 -- The pairs that count
 _accrete_linked AS (
-  SELECT settled.`day`, g.`gid`, settled.`previous`, settled.`n`
-  FROM _accrete_settled AS settled
-  JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON g.`leaf` = settled.`leaf`
-  UNION ALL
-  SELECT `day`, `gid`, `previous`, 1 AS `n`
-  FROM _accrete_pairs
-  WHERE `day` >= DATE '0001-01-02'
+  SELECT counted.`day`, wider.`gid`, counted.`previous`, counted.`n`
+  FROM _accrete_counted AS counted
+  JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = shiftright(CAST(counted.`gid` AS BIGINT), 1)) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+  JOIN `lake`.`_accrete`.`daily__1_groups` AS wider ON wider.`leaf` = g.`leaf`
+  WHERE (CAST(CASE WHEN wider.`all_1` THEN 0 ELSE 1 END AS BIGINT) | (counted.`gid` & 1)) = CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS BIGINT)
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS BIGINT) AS `n`
 FROM _accrete_linked AS linked
@@ -1344,6 +1343,12 @@ WHERE scan.`in_user_id` IS NOT NULL
 INSERT INTO `lake`.`_accrete`.`daily__1_notes_user_id` REPLACE WHERE (`day` >= DATE '2024-03-12' AND `day` < DATE '2024-03-13')
 SELECT * FROM (
 WITH
+-- Each leaf's value of each key, as the id of a group
+_accrete_leaf_ids AS (
+  SELECT `leaf`, MAX(CASE WHEN (`level` = 0) THEN `gid` END) AS `id_0`
+  FROM `lake`.`_accrete`.`daily__1_groups`
+  GROUP BY `leaf`
+),
 -- The values of 2024-03-12
 _accrete_fresh AS (
   SELECT *
@@ -1367,53 +1372,46 @@ _accrete_appearances AS (
   FROM _accrete_earlier AS earlier
   GROUP BY `leaf`, `x`
 ),
--- Values that are in more than one leaf
-_accrete_roaming AS (
-  SELECT `x`
-  FROM _accrete_appearances
-  GROUP BY `x`
-  HAVING MIN(`leaf`) <> MAX(`leaf`)
+-- The keys in which each value never varies
+_accrete_settled AS (
+  SELECT
+    appearances.`x`,
+    CASE WHEN (MIN(leaf_ids.`id_0`) = MAX(leaf_ids.`id_0`)) THEN 1 ELSE 0 END AS `keys`
+  FROM _accrete_appearances AS appearances
+  JOIN _accrete_leaf_ids AS leaf_ids ON leaf_ids.`leaf` = appearances.`leaf`
+  GROUP BY appearances.`x`
 ),
--- The pairs of the others
-_accrete_settled_pairs AS (
+-- The values in their groups
+_accrete_in_groups AS (
   SELECT
     appearances.`day`,
-    appearances.`leaf`,
-    LAG(appearances.`day`) OVER (PARTITION BY appearances.`x` ORDER BY appearances.`day`) AS `previous`
+    appearances.`x`,
+    shiftleft(CAST(g.`gid` AS BIGINT), 1) + COALESCE(settled.`keys`, 0) AS `gid`
   FROM _accrete_appearances AS appearances
-  LEFT JOIN _accrete_roaming AS roaming ON roaming.`x` = appearances.`x`
-  WHERE roaming.`x` IS NULL
-),
--- The values that stay in one leaf, counted
-_accrete_settled AS (
-  SELECT `day`, `leaf`, `previous`, SUM(1) AS `n`
-  FROM _accrete_settled_pairs
-  WHERE `day` >= DATE '2024-03-12'
-  GROUP BY `day`, `leaf`, `previous`
-),
--- The values in each of their groups
-_accrete_in_groups AS (
-  SELECT appearances.`day`, g.`gid`, appearances.`x`
-  FROM _accrete_appearances AS appearances
+  LEFT JOIN _accrete_settled AS settled ON settled.`x` = appearances.`x`
   JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON g.`leaf` = appearances.`leaf`
-  WHERE appearances.`x` IN (SELECT `x`
-    FROM _accrete_roaming)
-  GROUP BY appearances.`day`, g.`gid`, appearances.`x`
+  WHERE (CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS BIGINT) & COALESCE(settled.`keys`, 0)) = COALESCE(settled.`keys`, 0)
 ),
 -- Each appearance, and the one before
 _accrete_pairs AS (
-  SELECT *, LAG(`day`) OVER (PARTITION BY `gid`, `x` ORDER BY `day`) AS `previous`
+  SELECT *, LAG(`day`) OVER (PARTITION BY `x`, `gid` ORDER BY `day`) AS `previous`
   FROM _accrete_in_groups
+),
+-- The pairs, counted
+_accrete_counted AS (
+  SELECT `day`, `gid`, `previous`, SUM(1) AS `n`
+  FROM _accrete_pairs
+  WHERE `day` >= DATE '2024-03-12'
+    AND ((`previous` IS NULL) OR (`previous` < `day`))
+  GROUP BY `day`, `gid`, `previous`
 ),
 -- The pairs that count
 _accrete_linked AS (
-  SELECT settled.`day`, g.`gid`, settled.`previous`, settled.`n`
-  FROM _accrete_settled AS settled
-  JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON g.`leaf` = settled.`leaf`
-  UNION ALL
-  SELECT `day`, `gid`, `previous`, 1 AS `n`
-  FROM _accrete_pairs
-  WHERE `day` >= DATE '2024-03-12'
+  SELECT counted.`day`, wider.`gid`, counted.`previous`, counted.`n`
+  FROM _accrete_counted AS counted
+  JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = shiftright(CAST(counted.`gid` AS BIGINT), 1)) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+  JOIN `lake`.`_accrete`.`daily__1_groups` AS wider ON wider.`leaf` = g.`leaf`
+  WHERE (CAST(CASE WHEN wider.`all_1` THEN 0 ELSE 1 END AS BIGINT) | (counted.`gid` & 1)) = CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS BIGINT)
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS BIGINT) AS `n`
 FROM _accrete_linked AS linked
@@ -2179,7 +2177,13 @@ GROUP BY `x`;
 
 CREATE TEMP VIEW _accrete_delta_4 AS
 WITH
--- Every appearance of the values that came or went
+-- Each leaf's value of each key, as the id of a group
+_accrete_leaf_ids AS (
+  SELECT `leaf`, MAX(CASE WHEN (`level` = 0) THEN `gid` END) AS `id_0`
+  FROM `lake`.`_accrete`.`daily__1_groups`
+  GROUP BY `leaf`
+),
+-- The appearances of the values that came or went
 _accrete_history AS (
   SELECT *
   FROM `lake`.`_accrete`.`daily__1_present_user_id`
@@ -2226,52 +2230,46 @@ _accrete_appearances AS (
     AND `x` IN (SELECT `x`
     FROM _accrete_moved_3)
 ),
--- Values that are in more than one leaf
-_accrete_roaming AS (
-  SELECT `x`
-  FROM _accrete_appearances
-  GROUP BY `x`
-  HAVING MIN(`leaf`) <> MAX(`leaf`)
+-- The keys in which each value never varies
+_accrete_settled AS (
+  SELECT
+    appearances.`x`,
+    CASE WHEN (MIN(leaf_ids.`id_0`) = MAX(leaf_ids.`id_0`)) THEN 1 ELSE 0 END AS `keys`
+  FROM _accrete_appearances AS appearances
+  JOIN _accrete_leaf_ids AS leaf_ids ON leaf_ids.`leaf` = appearances.`leaf`
+  GROUP BY appearances.`x`
 ),
--- The pairs of the others
-_accrete_settled_pairs AS (
+-- The values in their groups
+_accrete_in_groups AS (
   SELECT
     appearances.`day`,
-    appearances.`leaf`,
-    appearances.`side`,
-    LAG(appearances.`day`) OVER (PARTITION BY appearances.`x`, appearances.`side` ORDER BY appearances.`day`) AS `previous`
+    appearances.`x`,
+    shiftleft(CAST(g.`gid` AS BIGINT), 1) + COALESCE(settled.`keys`, 0) AS `gid`,
+    appearances.`side`
   FROM _accrete_appearances AS appearances
-  LEFT JOIN _accrete_roaming AS roaming ON roaming.`x` = appearances.`x`
-  WHERE roaming.`x` IS NULL
-),
--- The values that stay in one leaf, counted
-_accrete_settled AS (
-  SELECT `day`, `leaf`, `previous`, SUM(`side`) AS `n`
-  FROM _accrete_settled_pairs
-  GROUP BY `day`, `leaf`, `previous`
-),
--- The values in each of their groups
-_accrete_in_groups AS (
-  SELECT appearances.`day`, g.`gid`, appearances.`x`, appearances.`side`
-  FROM _accrete_appearances AS appearances
+  LEFT JOIN _accrete_settled AS settled ON settled.`x` = appearances.`x`
   JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON g.`leaf` = appearances.`leaf`
-  WHERE appearances.`x` IN (SELECT `x`
-    FROM _accrete_roaming)
-  GROUP BY appearances.`day`, g.`gid`, appearances.`x`, appearances.`side`
+  WHERE (CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS BIGINT) & COALESCE(settled.`keys`, 0)) = COALESCE(settled.`keys`, 0)
 ),
 -- Each appearance, and the one before
 _accrete_pairs AS (
-  SELECT *, LAG(`day`) OVER (PARTITION BY `gid`, `x`, `side` ORDER BY `day`) AS `previous`
+  SELECT *, LAG(`day`) OVER (PARTITION BY `x`, `gid`, `side` ORDER BY `day`) AS `previous`
   FROM _accrete_in_groups
+),
+-- The pairs, counted
+_accrete_counted AS (
+  SELECT `day`, `gid`, `previous`, SUM(`side`) AS `n`
+  FROM _accrete_pairs
+  WHERE ((`previous` IS NULL) OR (`previous` < `day`))
+  GROUP BY `day`, `gid`, `previous`
 ),
 -- The pairs that count
 _accrete_linked AS (
-  SELECT settled.`day`, g.`gid`, settled.`previous`, settled.`n`
-  FROM _accrete_settled AS settled
-  JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON g.`leaf` = settled.`leaf`
-  UNION ALL
-  SELECT `day`, `gid`, `previous`, `side` AS `n`
-  FROM _accrete_pairs
+  SELECT counted.`day`, wider.`gid`, counted.`previous`, counted.`n`
+  FROM _accrete_counted AS counted
+  JOIN `lake`.`_accrete`.`daily__1_groups` AS g ON (g.`gid` = shiftright(CAST(counted.`gid` AS BIGINT), 1)) AND (g.`gid` = ((g.`leaf` * 2) + g.`level`))
+  JOIN `lake`.`_accrete`.`daily__1_groups` AS wider ON wider.`leaf` = g.`leaf`
+  WHERE (CAST(CASE WHEN wider.`all_1` THEN 0 ELSE 1 END AS BIGINT) | (counted.`gid` & 1)) = CAST(CASE WHEN g.`all_1` THEN 0 ELSE 1 END AS BIGINT)
 )
 SELECT `day`, `gid`, `previous`, CAST(SUM(linked.`n`) AS BIGINT) AS `n`
 FROM _accrete_linked AS linked

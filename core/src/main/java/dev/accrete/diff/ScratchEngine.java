@@ -9,6 +9,7 @@ import dev.accrete.engine.Staged;
 import dev.accrete.engine.TablePart;
 import dev.accrete.engine.Upload;
 import dev.accrete.engine.Write;
+import dev.accrete.engine.WriteScript;
 import dev.accrete.error.AccreteException;
 import dev.accrete.error.Reporter;
 import dev.accrete.project.Source;
@@ -80,6 +81,11 @@ record ScratchEngine(Engine real, ScratchTables scratch) implements Engine, Remo
   @Override
   public Lease lock(String model, Duration patience, Reporter reporter) {
     return () -> {};
+  }
+
+  @Override
+  public WriteScript script() {
+    return real.script();
   }
 
   @Override

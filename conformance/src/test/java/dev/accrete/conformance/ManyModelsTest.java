@@ -100,7 +100,12 @@ class ManyModelsTest extends March {
   void anIdleRunListsTheTablesNoMoreOftenWithMoreModels() {
     run();
     long few = listings();
-    IntStream.range(0, 3).forEach(i -> project.write("views/more" + i + ".yml", VIEW));
+    project.write("views/plain.yml", VIEW);
+    project.write("views/joined.yml", JOINED + "metrics: n\n");
+    project.write("tables/copied.yml", "sql: SELECT * FROM {{e}}\ntime: day\n");
+    project.write("tables/lands.yml", "sql: SELECT * FROM {{regions}}\n");
+    project.write(
+        "dimensions/homes.yml", "base_table: e\ninput: changes\nkey: user_id\ncolumns: country\n");
     run();
     assertThat(listings()).isEqualTo(few).isPositive();
   }

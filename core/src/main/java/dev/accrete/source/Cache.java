@@ -56,11 +56,7 @@ final class Cache {
   }
 
   private boolean hasTables() {
-    return tables.isEmpty()
-        || context
-            .engine()
-            .tables(tables.get(0).dataset())
-            .containsAll(tables.stream().map(TableName::name).toList());
+    return tables.stream().allMatch(context.ledger().tables()::has);
   }
 
   boolean isWritable() {

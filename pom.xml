@@ -29,6 +29,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- Tests tagged "slow" need a server or a browser; the profile of that name runs them. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- The random tests play their full number of seeds in the slow profile. -->
+    <test.seeds>-Dcases=3 -Dsequences=8 -Ddeliveries=6 -Dkills=1</test.seeds>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
   </properties>
 
@@ -274,6 +276,7 @@
       <id>slow</id>
       <properties>
         <excludedGroups>manual</excludedGroups>
+        <test.seeds />
       </properties>
     </profile>
     <profile>

@@ -42,6 +42,7 @@
         <configuration>
           <!-- Each test gives its engine one thread, and three modules wait for this one. -->
           <forkCount>2</forkCount>
+          <argLine>${test.jvm} ${test.seeds}</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -556,7 +556,7 @@ SELECT
   `day`,
   `key_1`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
-  SUM(CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC)) AS `row_hash`
+  (CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`;
 
@@ -1260,16 +1260,16 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  `day`,
   `key_1`,
   `in_user_id`,
+  DATE '2024-03-12' AS `day`,
   CAST(COUNT(`in_amount`) AS INT64) AS `count_amount`,
   CAST(MIN(`in_amount`) AS NUMERIC) AS `min_amount`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
   CAST(SUM(`in_amount`) AS NUMERIC) AS `sum_amount`,
   SUM(CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0, `in_amount` AS f1, `in_user_id` AS f2))) AS BIGNUMERIC)) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`, `in_user_id`;
+GROUP BY `key_1`, `in_user_id`;
 
 CREATE OR REPLACE TABLE _accrete_leaves_2 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 SELECT
@@ -1591,12 +1591,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  `day`,
   `key_1`,
+  DATE '2024-03-12' AS `day`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
-  SUM(CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC)) AS `row_hash`
+  (CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`;
+GROUP BY `key_1`;
 
 SELECT 1 AS `found`
 FROM _accrete_scan_4 AS scan
@@ -2087,16 +2087,16 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  `day`,
   `key_1`,
   `in_user_id`,
+  DATE '2024-03-09' AS `day`,
   CAST(COUNT(`in_amount`) AS INT64) AS `count_amount`,
   CAST(MIN(`in_amount`) AS NUMERIC) AS `min_amount`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
   CAST(SUM(`in_amount`) AS NUMERIC) AS `sum_amount`,
   SUM(CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0, `in_amount` AS f1, `in_user_id` AS f2))) AS BIGNUMERIC)) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`, `in_user_id`;
+GROUP BY `key_1`, `in_user_id`;
 
 CREATE OR REPLACE TABLE _accrete_leaves_2 OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 48 HOUR)) AS
 SELECT
@@ -2565,12 +2565,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  `day`,
   `key_1`,
+  DATE '2024-03-09' AS `day`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
-  SUM(CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC)) AS `row_hash`
+  (CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`;
+GROUP BY `key_1`;
 
 SELECT 1 AS `found`
 FROM _accrete_scan_6 AS scan

@@ -575,7 +575,7 @@ SELECT
   "day",
   "key_1",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
-  SUM(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT)) AS "row_hash"
+  (CAST(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT) AS HUGEINT) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
 GROUP BY "day", "key_1";
 
@@ -1339,16 +1339,16 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  "day",
   "key_1",
   "in_user_id",
+  DATE '2024-03-12' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS DECIMAL(18,2)) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   CAST(SUM("in_amount") AS DECIMAL(38,2)) AS "sum_amount",
   SUM(CAST(hash(hash(1, "key_1", CASE WHEN strlen("key_1") > 12 THEN substr("key_1", 4) END, "in_amount", "in_user_id")) >> 1 AS BIGINT)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1", "in_user_id";
+GROUP BY "key_1", "in_user_id";
 
 CREATE TEMP TABLE _accrete_leaves_2 AS
 SELECT
@@ -1683,12 +1683,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "day",
   "key_1",
+  DATE '2024-03-12' AS "day",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
-  SUM(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT)) AS "row_hash"
+  (CAST(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT) AS HUGEINT) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1";
+GROUP BY "key_1";
 
 SELECT 1 AS "found"
 FROM _accrete_scan_4 AS scan
@@ -2183,16 +2183,16 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  "day",
   "key_1",
   "in_user_id",
+  DATE '2024-03-09' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS DECIMAL(18,2)) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   CAST(SUM("in_amount") AS DECIMAL(38,2)) AS "sum_amount",
   SUM(CAST(hash(hash(1, "key_1", CASE WHEN strlen("key_1") > 12 THEN substr("key_1", 4) END, "in_amount", "in_user_id")) >> 1 AS BIGINT)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1", "in_user_id";
+GROUP BY "key_1", "in_user_id";
 
 CREATE TEMP TABLE _accrete_leaves_2 AS
 SELECT
@@ -2657,12 +2657,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "day",
   "key_1",
+  DATE '2024-03-09' AS "day",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
-  SUM(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT)) AS "row_hash"
+  (CAST(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT) AS HUGEINT) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1";
+GROUP BY "key_1";
 
 SELECT 1 AS "found"
 FROM _accrete_scan_6 AS scan

@@ -575,7 +575,7 @@ SELECT
   "day",
   "key_1",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
-  SUM(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0)) AS "row_hash"
+  (CAST(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0) AS NUMERIC) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
 GROUP BY "day", "key_1";
 
@@ -1290,16 +1290,16 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  "day",
   "key_1",
   "in_user_id",
+  DATE '2024-03-12' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS NUMERIC) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   CAST(CASE WHEN SUM("in_amount") * 0 = 'NaN' THEN CAST(SUM("in_amount") || ' in a sum; filter its rows out' AS NUMERIC) ELSE SUM("in_amount") END AS NUMERIC) AS "sum_amount",
   SUM(hashtextextended(CAST(ROW("key_1", "in_amount", "in_user_id") AS TEXT) COLLATE "C", 0)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1", "in_user_id";
+GROUP BY "key_1", "in_user_id";
 
 CREATE TEMP TABLE _accrete_leaves_2 AS
 SELECT
@@ -1619,12 +1619,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "day",
   "key_1",
+  DATE '2024-03-12' AS "day",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
-  SUM(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0)) AS "row_hash"
+  (CAST(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0) AS NUMERIC) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1";
+GROUP BY "key_1";
 
 SELECT 1 AS "found"
 FROM _accrete_scan_4 AS scan
@@ -2104,16 +2104,16 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  "day",
   "key_1",
   "in_user_id",
+  DATE '2024-03-09' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS NUMERIC) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   CAST(CASE WHEN SUM("in_amount") * 0 = 'NaN' THEN CAST(SUM("in_amount") || ' in a sum; filter its rows out' AS NUMERIC) ELSE SUM("in_amount") END AS NUMERIC) AS "sum_amount",
   SUM(hashtextextended(CAST(ROW("key_1", "in_amount", "in_user_id") AS TEXT) COLLATE "C", 0)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1", "in_user_id";
+GROUP BY "key_1", "in_user_id";
 
 CREATE TEMP TABLE _accrete_leaves_2 AS
 SELECT
@@ -2578,12 +2578,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "day",
   "key_1",
+  DATE '2024-03-09' AS "day",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
-  SUM(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0)) AS "row_hash"
+  (CAST(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0) AS NUMERIC) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
-GROUP BY "day", "key_1";
+GROUP BY "key_1";
 
 SELECT 1 AS "found"
 FROM _accrete_scan_6 AS scan

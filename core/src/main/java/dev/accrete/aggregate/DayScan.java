@@ -22,6 +22,7 @@ import dev.accrete.relation.Sql;
 import dev.accrete.rows.ModelRows;
 import dev.accrete.sql.Column;
 import dev.accrete.sql.Rewrite;
+import dev.accrete.sql.TypeKind;
 import dev.accrete.time.DaySet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -88,10 +89,28 @@ public record DayScan(Store store, DaySet days, Relation.Staged values, Relation
     List<Expr.Ref> by = new ArrayList<>(rows.refs(layout.grouping().columns()));
     layout.distincts().forEach(count -> by.add(rows.col(count.value().column())));
 
+    // A constant costs less than a key. Without any key, a day with no rows would give one.
+    boolean oneDay = days.size() == 1 && !by.isEmpty();
+    Output keys = Output.of(oneDay ? Output.none() : rows.col("day"), Output.of(by));
     return rows.group(
-        Output.of(rows.col("day"), Output.of(by)),
+        List.of(keys.values()),
+        Sql.TRUE,
+        oneDay ? Sql.date(days.first()).as("day") : Output.none(),
+        keys,
         Output.each(partials(layout), one -> cast(one.daily(rows), one.type()).as(one.name())),
-        sum(Sql.rowHash(hashed)).as(HASH));
+        hash(hashed, by).as(HASH));
+  }
+
+  /** The sum of a group's row hashes. Where its rows are all alike, one is hashed for all. */
+  private static Expr hash(List<Expr.Ref> hashed, List<Expr.Ref> by) {
+    // Equal values of other types can differ, as collated texts or 0.0 and -0.0 do.
+    boolean alike =
+        !hashed.isEmpty()
+            && by.containsAll(hashed)
+            && hashed.stream()
+                .map(value -> value.type().kind())
+                .allMatch(kind -> kind == TypeKind.INTEGER || kind.isTime());
+    return alike ? Sql.hashTimes(Sql.rowHash(hashed), COUNT) : sum(Sql.rowHash(hashed));
   }
 
   /** Runs it, gives new groups their ids, and goes on with the days' fingerprints. */

@@ -225,6 +225,11 @@ public final class Sql {
         INTEGER);
   }
 
+  /** See {@link Dialect#hashTimes}. */
+  public static Expr hashTimes(Expr hash, Expr rows) {
+    return form(INTEGER, (dialect, sql) -> dialect.hashTimes(sql.get(0), sql.get(1)), hash, rows);
+  }
+
   /** An aggregate; see {@link Dialect#latest}. */
   public static Expr latest(Expr value, Expr time) {
     return form(

@@ -176,6 +176,11 @@ public interface Dialect {
   /** A well-mixed integer hash of the values, of a type whose SUM over any table is exact. */
   String rowHash(List<Typed> values);
 
+  /** What the SUM of a {@link #rowHash} is over so many rows that have the same. */
+  default String hashTimes(String hash, String rows) {
+    return "(" + hash + " * " + rows + ")";
+  }
+
   /** A value that differs on every row of a query. */
   default String rowId() {
     return "row_number() OVER ()";

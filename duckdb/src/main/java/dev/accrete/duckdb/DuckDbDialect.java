@@ -191,6 +191,11 @@ public final class DuckDbDialect implements Dialect {
     return "CAST(hash(hash(1" + hashed + ")) >> 1 AS BIGINT)";
   }
 
+  @Override
+  public String hashTimes(String hash, String rows) {
+    return "(CAST(" + hash + " AS HUGEINT) * " + rows + ")";
+  }
+
   // Arguments for hash() that make up for its weak spots.
   private String hashable(Typed value) {
     if (Types.isWide(value.type())) {

@@ -242,6 +242,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public String hashTimes(String hash, String rows) {
+    return "(CAST(" + hash + " AS NUMERIC) * " + rows + ")";
+  }
+
+  @Override
   public String repeat(String relation, String first, String last, String column) {
     return "SELECT *, generate_series(%s, %s) AS %s FROM %s"
         .formatted(big(first), big(last), column, relation);

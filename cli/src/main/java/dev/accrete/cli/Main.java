@@ -69,7 +69,7 @@ public final class Main {
             new FileOutputStream(FileDescriptor.err),
             Boolean.getBoolean("accrete.terminal"));
     int status = run(shell, args);
-    preload.await();
+    preload.finish();
     System.exit(status);
   }
 

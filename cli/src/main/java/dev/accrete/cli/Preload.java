@@ -9,6 +9,8 @@ final class Preload extends Thread {
   private static final List<String> NO_ENGINE =
       List.of("help", "-h", "--help", "--version", "completion");
 
+  private Runnable release = () -> {};
+
   private Preload() {
     super("preload");
   }
@@ -24,16 +26,17 @@ final class Preload extends Thread {
   @Override
   public void run() {
     try {
-      OpenProject.preload();
+      release = OpenProject.preload();
     } catch (RuntimeException | LinkageError ignored) {
       // A command that needs the engine meets the same failure, and reports it.
     }
   }
 
-  /** A process that exits while a native library is loading can crash. */
-  void await() {
+  /** A process that exits while a native library is loading or at work can crash. */
+  void finish() {
     try {
       join();
+      release.run();
     } catch (InterruptedException e) {
       currentThread().interrupt();
     }

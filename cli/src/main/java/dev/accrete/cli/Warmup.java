@@ -28,6 +28,16 @@ public final class Warmup {
       Main.run(shell, "run", "--format", "json");
       Main.run(shell, "run");
       Main.run(shell, "status");
+      Main.run(
+          shell,
+          "query",
+          "daily_orders",
+          "--metrics",
+          "revenue",
+          "--from",
+          "2024-03-02",
+          "--through",
+          "2024-03-05");
       Main.run(shell, "sql", "SELECT * FROM {{daily_orders}}", "--format", "csv");
     } finally {
       try (Stream<Path> files = Files.walk(folder)) {

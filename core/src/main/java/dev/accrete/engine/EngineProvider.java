@@ -13,8 +13,14 @@ public interface EngineProvider {
   /** The keys that a target may have beside {@code engine} and {@code dataset_prefix}. */
   List<String> options();
 
-  /** Loads what {@link #open} is going to need. It may run beside it, on another thread. */
-  default void preload() {}
+  /**
+   * Prepares what {@link #open} is going to need. It may run beside it, on another thread.
+   *
+   * @return what lets go of anything that was prepared and not used
+   */
+  default Runnable preload() {
+    return () -> {};
+  }
 
   Engine open(EngineSettings settings);
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -44,6 +45,19 @@ record Entries(SortedMap<String, String> all) {
         return parse.apply(in.nextString());
       }
     };
+  }
+
+  static void preload() {
+    List.of(
+            Claim.class,
+            RunRecord.class,
+            Signature.class,
+            Placement.class,
+            Build.Intake.class,
+            Build.Publication.class,
+            Provenance.class,
+            Aggregates.class)
+        .forEach(JSON::getAdapter);
   }
 
   static Map<String, String> of(ModelState state) {

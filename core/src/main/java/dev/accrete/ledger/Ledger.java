@@ -9,6 +9,7 @@ import dev.accrete.project.Project;
 import dev.accrete.sql.Column;
 import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.Dialect;
+import dev.accrete.sql.Hashes;
 import dev.accrete.sql.TableName;
 import dev.accrete.sql.TypeKind;
 import java.util.ArrayList;
@@ -218,5 +219,11 @@ public final class Ledger {
             ? new Write.Delete(table, condition)
             : new Write.Replace(
                 table, condition, dialect.values(List.of("owner", "entry", "content"), rows)));
+  }
+
+  /** Sets up what reading any ledger needs, which takes a new process some 50 ms. */
+  public static void preload() {
+    Entries.preload();
+    Hashes.number(List.of());
   }
 }

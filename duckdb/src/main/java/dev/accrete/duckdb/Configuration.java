@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
-/** The settings that a DuckDB instance starts with. */
+/** The settings of the DuckDB instance that serves a target. */
 final class Configuration {
   private static final Pattern SIZE = Pattern.compile("(?i)\\d+(\\.\\d+)? ?[KMGT]i?B");
 
@@ -19,7 +19,10 @@ final class Configuration {
 
   static Map<String, String> of(EngineSettings settings) {
     Map<String, String> configuration = new TreeMap<>();
-    configuration.put("autoinstall_known_extensions", "false");
+    configuration.put("TimeZone", DuckDbDialect.zoneName(settings.zone()));
+    configuration.put("file_search_path", settings.projectDirectory().toAbsolutePath().toString());
+    // Trying it on every column slows writes, and bit packing is nearly as small.
+    configuration.put("disabled_compression_methods", "rle");
     // Its check for stale bytes misses a file that is rewritten within the second.
     configuration.put("enable_external_file_cache", "false");
     // Rows that are compressed at once hand their memory on to the next.

@@ -51,14 +51,6 @@ final class DuckDbEngine implements Engine, RemoteFileReader {
     dialect = new DuckDbDialect(settings.zone());
     session = new Session(Configuration.of(settings), settings.zone());
     try {
-      session.execute(
-          "SET TimeZone = "
-              + dialect.string(DuckDbDialect.zoneName(settings.zone()))
-              + "; SET file_search_path = "
-              + dialect.string(project.toString()));
-      // Trying it on every column slows writes, and bit packing is nearly as small. DuckDB ignores
-      // this setting among those that it starts with.
-      session.execute("SET disabled_compression_methods = 'rle'");
       warehouse = Warehouse.attach(session, dialect, settings, Warehouse.ALIAS);
     } catch (RuntimeException e) {
       session.close();

@@ -4,9 +4,7 @@ import dev.accrete.engine.Engine;
 import dev.accrete.engine.EngineProvider;
 import dev.accrete.engine.EngineSettings;
 import dev.accrete.usersql.Lexicon;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 
 /** The embedded engine. */
 public final class DuckDbProvider implements EngineProvider {
@@ -26,8 +24,9 @@ public final class DuckDbProvider implements EngineProvider {
   }
 
   @Override
-  public void preload() {
-    new Session(Map.of("threads", "1"), ZoneOffset.UTC).close();
+  public Runnable preload() {
+    Connections.startSpare();
+    return Connections::closeSpare;
   }
 
   @Override

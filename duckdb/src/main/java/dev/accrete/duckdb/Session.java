@@ -9,9 +9,6 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Properties;
-import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a DuckDB instance of its own, whose failures come as engine exceptions. */
@@ -22,14 +19,14 @@ final class Session implements AutoCloseable {
 
   Session(Map<String, String> configuration, ZoneId zone) {
     this.zone = zone;
-    Properties properties = new Properties();
-    properties.putAll(configuration);
-    // A streamed result loses the cause of an error, so DuckDB holds each until it is read.
-    properties.put(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
+    connection = Connections.open();
+    DuckDbDialect dialect = new DuckDbDialect(zone);
     try {
-      connection = Objects.requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", properties));
-    } catch (SQLException e) {
-      throw Errors.translate(e);
+      configuration.forEach(
+          (name, value) -> execute("SET " + name + " = " + dialect.string(value)));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
     }
   }
 
@@ -69,10 +66,6 @@ final class Session implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw Errors.translate(e);
-    }
+    Connections.close(connection);
   }
 }

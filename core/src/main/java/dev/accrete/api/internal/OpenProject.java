@@ -11,6 +11,7 @@ import dev.accrete.error.Reporter;
 import dev.accrete.execute.Statement;
 import dev.accrete.input.Readiness;
 import dev.accrete.ledger.Build;
+import dev.accrete.ledger.Ledger;
 import dev.accrete.plan.Kept;
 import dev.accrete.project.Model;
 import dev.accrete.project.Project;
@@ -94,9 +95,15 @@ public final class OpenProject implements AutoCloseable {
     return new OpenProject(Workspace.open(project, Access.READ, today, Reporter.SILENT, patience));
   }
 
-  /** Loads the embedded engine. It may run beside the other calls, on another thread. */
-  public static void preload() {
-    Engines.provider(Engines.DEFAULT).preload();
+  /**
+   * Starts the embedded engine and sets up the ledger's codecs. It may run beside the other calls.
+   *
+   * @return what stops that engine, if no project has used it
+   */
+  public static Runnable preload() {
+    Runnable release = Engines.provider(Engines.DEFAULT).preload();
+    Ledger.preload();
+    return release;
   }
 
   /** Runs the tests that are named, and those of the models that {@code models} selects. */

@@ -1260,9 +1260,9 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
+  DATE '2024-03-12' AS `day`,
   `key_1`,
   `in_user_id`,
-  DATE '2024-03-12' AS `day`,
   CAST(COUNT(`in_amount`) AS INT64) AS `count_amount`,
   CAST(MIN(`in_amount`) AS NUMERIC) AS `min_amount`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
@@ -1591,8 +1591,8 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  `key_1`,
   DATE '2024-03-12' AS `day`,
+  `key_1`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
   (CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs
@@ -2087,9 +2087,9 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
+  DATE '2024-03-09' AS `day`,
   `key_1`,
   `in_user_id`,
-  DATE '2024-03-09' AS `day`,
   CAST(COUNT(`in_amount`) AS INT64) AS `count_amount`,
   CAST(MIN(`in_amount`) AS NUMERIC) AS `min_amount`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
@@ -2565,8 +2565,8 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  `key_1`,
   DATE '2024-03-09' AS `day`,
+  `key_1`,
   CAST(COUNT(*) AS INT64) AS `row_count`,
   (CAST(FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(`key_1` AS f0))) AS BIGNUMERIC) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs

@@ -1339,9 +1339,9 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
+  DATE '2024-03-12' AS "day",
   "key_1",
   "in_user_id",
-  DATE '2024-03-12' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS DECIMAL(18,2)) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
@@ -1683,8 +1683,8 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "key_1",
   DATE '2024-03-12' AS "day",
+  "key_1",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   (CAST(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT) AS HUGEINT) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
@@ -2183,9 +2183,9 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
+  DATE '2024-03-09' AS "day",
   "key_1",
   "in_user_id",
-  DATE '2024-03-09' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS DECIMAL(18,2)) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
@@ -2657,8 +2657,8 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "key_1",
   DATE '2024-03-09' AS "day",
+  "key_1",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   (CAST(CAST(hash(hash(1, "key_1")) >> 1 AS BIGINT) AS HUGEINT) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs

@@ -1290,9 +1290,9 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
+  DATE '2024-03-12' AS "day",
   "key_1",
   "in_user_id",
-  DATE '2024-03-12' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS NUMERIC) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
@@ -1619,8 +1619,8 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "key_1",
   DATE '2024-03-12' AS "day",
+  "key_1",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   (CAST(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0) AS NUMERIC) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs
@@ -2104,9 +2104,9 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
+  DATE '2024-03-09' AS "day",
   "key_1",
   "in_user_id",
-  DATE '2024-03-09' AS "day",
   CAST(COUNT("in_amount") AS BIGINT) AS "count_amount",
   CAST(MIN("in_amount") AS NUMERIC) AS "min_amount",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
@@ -2578,8 +2578,8 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  "key_1",
   DATE '2024-03-09' AS "day",
+  "key_1",
   CAST(COUNT(*) AS BIGINT) AS "row_count",
   (CAST(hashtextextended(CAST(ROW("key_1") AS TEXT) COLLATE "C", 0) AS NUMERIC) * COUNT(*)) AS "row_hash"
 FROM _accrete_inputs

@@ -91,12 +91,12 @@ public record DayScan(Store store, DaySet days, Relation.Staged values, Relation
 
     // A constant costs less than a key. Without any key, a day with no rows would give one.
     boolean oneDay = days.size() == 1 && !by.isEmpty();
-    Output keys = Output.of(oneDay ? Output.none() : rows.col("day"), Output.of(by));
+    Output grouped = Output.of(oneDay ? Output.none() : rows.col("day"), Output.of(by));
     return rows.group(
-        List.of(keys.values()),
+        List.of(grouped.values()),
         Sql.TRUE,
         oneDay ? Sql.date(days.first()).as("day") : Output.none(),
-        keys,
+        grouped,
         Output.each(partials(layout), one -> cast(one.daily(rows), one.type()).as(one.name())),
         hash(hashed, by).as(HASH));
   }

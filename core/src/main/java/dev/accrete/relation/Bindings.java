@@ -43,9 +43,17 @@ final class Bindings {
     check(Stream.concat(left.sources().stream(), Stream.of(right)).toList(), List.of(condition));
   }
 
-  static void checkWidths(List<Relation> branches) {
+  /** A union goes by position, so a column in another place would be taken for another. */
+  static void checkAlignment(List<Relation> branches) {
     if (branches.stream().map(branch -> branch.columns().size()).distinct().count() != 1) {
       throw new IllegalArgumentException("the branches of a union have other numbers of columns");
+    }
+    List<String> first = Column.names(branches.get(0).columns());
+    for (Relation branch : branches) {
+      List<String> names = Column.names(branch.columns());
+      if (!names.equals(first) && names.containsAll(first)) {
+        throw new IllegalArgumentException("a union has both " + first + " and " + names);
+      }
     }
   }
 }

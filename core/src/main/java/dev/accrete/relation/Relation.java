@@ -179,7 +179,7 @@ public sealed interface Relation {
   }
 
   static Relation union(List<Relation> branches) {
-    Bindings.checkWidths(branches);
+    Bindings.checkAlignment(branches);
     return branches.size() == 1 ? branches.get(0) : new Union(List.copyOf(branches));
   }
 

@@ -19,10 +19,14 @@ import dev.accrete.conformance.plain.World;
 import dev.accrete.diff.ModelDiff;
 import dev.accrete.diff.RunDiff;
 import dev.accrete.engine.EngineSettings;
+import dev.accrete.engine.Row;
 import dev.accrete.engine.Rows;
 import dev.accrete.error.AccreteException;
 import dev.accrete.ledger.Ledger;
 import dev.accrete.query.Answer;
+import dev.accrete.relation.Expr;
+import dev.accrete.relation.Relation;
+import dev.accrete.relation.Sql;
 import dev.accrete.run.ModelReport;
 import dev.accrete.run.ModelStatus;
 import dev.accrete.run.Report;
@@ -48,6 +52,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -415,6 +420,26 @@ public abstract class EngineConformance {
   }
 
   @Test
+  public void alikeRowsHashedOnceHaveTheFingerprintOfTheirSum(@TempDir Path directory) {
+    Relation rows =
+        Relation.values(
+            List.of("id"),
+            IntStream.range(0, 200).mapToObj(i -> List.of(Sql.integer(i % 5))).toList());
+    Expr hash = Sql.rowHash(rows.refs());
+    Relation sums =
+        rows.group(
+            rows.col("id"), Sql.sum(hash).as("each"), Sql.hashTimes(hash, Sql.COUNT).as("once"));
+
+    List<Row> found =
+        start(Behaviour.LEDGER, directory)
+            .read(workspace -> workspace.context().query(sums).rows());
+
+    assertThat(found)
+        .hasSize(5)
+        .allSatisfy(row -> assertThat(row.integer(2)).isEqualTo(row.integer(1)));
+  }
+
+  @Test
   public void cumulativeTablesGrowAreRepairedAndFeedViews(@TempDir Path directory) {
     TestProject project = start(Behaviour.CUMULATIVE_TABLES, directory);
     World world = world(World.Storage.FILES);
@@ -436,7 +461,7 @@ public abstract class EngineConformance {
             OptionalInt.of(5),
             OptionalInt.empty(),
             Optional.of("6d")));
-    // Without a distinct count, a lone snapshot's windows and arrays come from one aggregate.
+
     world.define(
         new PlainCumulative(
             "newest",

@@ -421,4 +421,17 @@ class DuckDbEngineTest {
       }
     };
   }
+
+  @Test
+  void anInstanceThatWasStartedAheadTakesTheSettingsOfOneTarget() {
+    Runnable release = new DuckDbProvider().preload();
+    String settings =
+        "SELECT current_setting('threads'), current_setting('TimeZone'), current_setting('enable_external_file_cache')";
+    try (Engine first = open(Map.of("path", ":memory:", "threads", "3"));
+        Engine second = open(Map.of("path", ":memory:", "threads", "5"))) {
+      release.run();
+      assertThat(lines(first, settings)).containsExactly("3|Asia/Tokyo|false");
+      assertThat(lines(second, settings)).containsExactly("5|Asia/Tokyo|false");
+    }
+  }
 }

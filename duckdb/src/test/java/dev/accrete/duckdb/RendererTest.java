@@ -114,5 +114,7 @@ class RendererTest {
     assertThatThrownBy(() -> left.crossJoin(left)).hasMessageContaining("both sides");
     assertThatThrownBy(() -> left.union(right.keep("n")))
         .hasMessageContaining("numbers of columns");
+    assertThatThrownBy(() -> left.keep("n", "order").union(right.keep("order", "n")))
+        .hasMessageContaining("both [n, order] and [order, n]");
   }
 }

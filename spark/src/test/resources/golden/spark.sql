@@ -575,7 +575,7 @@ SELECT
   `day`,
   `key_1`,
   CAST(COUNT(*) AS BIGINT) AS `row_count`,
-  SUM(CAST(xxhash64(1, isnull(`key_1`), `key_1`) AS DECIMAL(28,0))) AS `row_hash`
+  (CAST(xxhash64(1, isnull(`key_1`), `key_1`) AS DECIMAL(28,0)) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs
 GROUP BY `day`, `key_1`;
 
@@ -1282,7 +1282,7 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  `day`,
+  DATE '2024-03-12' AS `day`,
   `key_1`,
   `in_user_id`,
   CAST(COUNT(`in_amount`) AS BIGINT) AS `count_amount`,
@@ -1291,7 +1291,7 @@ SELECT
   CAST(SUM(`in_amount`) AS DECIMAL(28,2)) AS `sum_amount`,
   SUM(CAST(xxhash64(1, isnull(`key_1`), `key_1`, isnull(`in_amount`), `in_amount`, isnull(`in_user_id`), `in_user_id`) AS DECIMAL(28,0))) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`, `in_user_id`;
+GROUP BY `key_1`, `in_user_id`;
 
 CREATE TEMP VIEW _accrete_leaves_2 AS
 SELECT
@@ -1611,12 +1611,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  `day`,
+  DATE '2024-03-12' AS `day`,
   `key_1`,
   CAST(COUNT(*) AS BIGINT) AS `row_count`,
-  SUM(CAST(xxhash64(1, isnull(`key_1`), `key_1`) AS DECIMAL(28,0))) AS `row_hash`
+  (CAST(xxhash64(1, isnull(`key_1`), `key_1`) AS DECIMAL(28,0)) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`;
+GROUP BY `key_1`;
 
 SELECT 1 AS `found`
 FROM _accrete_scan_4 AS scan
@@ -2110,7 +2110,7 @@ _accrete_inputs AS (
   FROM _accrete_kept
 )
 SELECT
-  `day`,
+  DATE '2024-03-09' AS `day`,
   `key_1`,
   `in_user_id`,
   CAST(COUNT(`in_amount`) AS BIGINT) AS `count_amount`,
@@ -2119,7 +2119,7 @@ SELECT
   CAST(SUM(`in_amount`) AS DECIMAL(28,2)) AS `sum_amount`,
   SUM(CAST(xxhash64(1, isnull(`key_1`), `key_1`, isnull(`in_amount`), `in_amount`, isnull(`in_user_id`), `in_user_id`) AS DECIMAL(28,0))) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`, `in_user_id`;
+GROUP BY `key_1`, `in_user_id`;
 
 CREATE TEMP VIEW _accrete_leaves_2 AS
 SELECT
@@ -2584,12 +2584,12 @@ _accrete_inputs AS (
   FROM _accrete_base
 )
 SELECT
-  `day`,
+  DATE '2024-03-09' AS `day`,
   `key_1`,
   CAST(COUNT(*) AS BIGINT) AS `row_count`,
-  SUM(CAST(xxhash64(1, isnull(`key_1`), `key_1`) AS DECIMAL(28,0))) AS `row_hash`
+  (CAST(xxhash64(1, isnull(`key_1`), `key_1`) AS DECIMAL(28,0)) * COUNT(*)) AS `row_hash`
 FROM _accrete_inputs
-GROUP BY `day`, `key_1`;
+GROUP BY `key_1`;
 
 SELECT 1 AS `found`
 FROM _accrete_scan_6 AS scan

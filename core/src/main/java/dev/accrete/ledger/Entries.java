@@ -18,6 +18,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A model's state as the ledger's entries: JSON for each record, and apart from it what grows with
@@ -47,8 +48,9 @@ record Entries(SortedMap<String, String> all) {
     };
   }
 
-  static void preload() {
-    List.of(
+  /** The codecs of the records, which Gson keeps once it has made them. */
+  static List<TypeAdapter<?>> codecs() {
+    return Stream.of(
             Claim.class,
             RunRecord.class,
             Signature.class,
@@ -57,7 +59,8 @@ record Entries(SortedMap<String, String> all) {
             Build.Publication.class,
             Provenance.class,
             Aggregates.class)
-        .forEach(JSON::getAdapter);
+        .<TypeAdapter<?>>map(JSON::getAdapter)
+        .toList();
   }
 
   static Map<String, String> of(ModelState state) {

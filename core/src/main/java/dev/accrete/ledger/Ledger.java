@@ -223,7 +223,7 @@ public final class Ledger {
 
   /** Sets up what reading any ledger needs, which takes a new process some 50 ms. */
   public static void preload() {
-    Entries.preload();
+    Entries.codecs();
     Hashes.number(List.of());
   }
 }

@@ -102,6 +102,11 @@
         <version>0.20.2</version>
       </dependency>
       <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-9</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -260,7 +265,7 @@
                         </resources>
                         <name name="*.jar"/>
                         <not>
-                          <name regex="(^|[/\\])(accrete-core|accrete-duckdb|commons-text|duckdb_jdbc|fastcsv|fastexcel|gson|opczip|snakeyaml-engine)-[^/\\]*$"/>
+                          <name regex="(^|[/\\])(accrete-core|accrete-duckdb|commons-text|duckdb_jdbc|fastcsv|fastexcel|gson|opczip|snakeyaml-engine|zstd-jni)-[^/\\]*$"/>
                         </not>
                       </restrict>
                     </copy>

@@ -22,5 +22,9 @@
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -3,6 +3,7 @@ package dev.accrete.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
 import dev.accrete.engine.EngineSettings.Access;
 import dev.accrete.input.Input;
 import dev.accrete.sql.Column;
@@ -44,6 +45,10 @@ class CsvLayoutTest extends SourceTest {
         "\n\nday,zone,amount\n\n2024-03-24,Köln,1.5\n  \n,,,,\n2024-03-25,Bonn,2.25\n\n",
         "Sales, March\nExported,2024-04-01\n\n" + CLEAN,
         "Sales,,\n,,\n" + CLEAN,
+        "Sales\r\n" + CLEAN,
+        "Sales\n\nday,zone,amount\r\n2024-03-24,Köln,1.5\r\n2024-03-25,Bonn,2.25\r\n",
+        "day,zone,\"net\namount\"\r\n2024-03-24,Köln,1.5\r\n2024-03-25,Bonn,2.25\r\n",
+        "day,zone,amount\n2024-03-24,Köln,\"1.5\"\r\n2024-03-25,Bonn,2.25\n",
         "day,zone,amount,,\n2024-03-24,Köln,1.5,,\n2024-03-25,Bonn,2.25\n",
         "day,zone,amount\n2024-03-24,Köln,1.5,\n2024-03-25,Bonn,2.25,\n",
         "\"day\",\"zone\",\"amount\"\n\"2024-03-24\",\"Köln\",\"1.5\"\n\"2024-03-25\",\"Bonn\",\"2.25\"\n"
@@ -135,6 +140,19 @@ class CsvLayoutTest extends SourceTest {
         .hasToString("{2024-03-01=200000}");
     write("e.csv.zst", Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) / 2));
     assertThatThrownBy(source("file: e.csv.zst")::columns).hasMessageStartingWith("e.csv.zst: ");
+  }
+
+  @Test
+  void zstdIsDecodedLikeOtherTextAndEndsWhereItsFrameDoes() {
+    byte[] packed = Zstd.compress(CLEAN.getBytes(StandardCharsets.ISO_8859_1));
+    assertThat(
+            rows(write("e.csv.zst", packed).source("file: e.csv.zst", "csv: {encoding: latin-1}")))
+        .isEqualTo(ROWS);
+    // The last whole block ends between two rows.
+    packed = Zstd.compress(("n\n" + "1\n".repeat(100_000)).getBytes(StandardCharsets.UTF_8));
+    write("e.csv.zst", Arrays.copyOf(packed, packed.length - 2));
+    assertThatThrownBy(source("file: e.csv.zst")::columns)
+        .hasMessageStartingWith("e.csv.zst: cannot be read");
   }
 
   @Test

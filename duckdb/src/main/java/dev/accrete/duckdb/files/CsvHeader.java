@@ -22,9 +22,10 @@ import java.util.stream.Stream;
  * broken one for a title, and drops them without a word.
  *
  * @param skip the lines above it
+ * @param breaks the line breaks inside its cells and those above it
  * @param support how well the file's first lines agree that this is the header
  */
-record CsvHeader(String delimiter, int skip, List<String> cells, long support) {
+record CsvHeader(String delimiter, int skip, long breaks, List<String> cells, long support) {
   /** The start of the name of a column whose header is blank. */
   static final String UNNAMED = "_column";
 
@@ -105,9 +106,19 @@ record CsvHeader(String delimiter, int skip, List<String> cells, long support) {
             + (stray ? -1 : header.size() == 1 ? 0 : agreeing);
     int narrowest = table.stream().mapToInt(List::size).min().orElseThrow();
     List<String> cells = header.subList(0, Math.max(used(header), narrowest));
-    return Optional.of(
-        new CsvHeader(
-            delimiter, skip + lines.subList(skip, lines.size()).indexOf(header), cells, support));
+    int above = skip + lines.subList(skip, lines.size()).indexOf(header);
+    long breaks = lines.subList(0, above + 1).toString().lines().count() - 1;
+    return Optional.of(new CsvHeader(delimiter, above, breaks, cells, support));
+  }
+
+  /** Whether a file's lines, down to the header's last, end in more than one way. */
+  boolean mixesLineEnds(List<String> lines) {
+    return lines.stream()
+            .limit(skip + breaks + 1)
+            .map(line -> line.replaceAll("[^\r\n]+", ""))
+            .distinct()
+            .count()
+        > 1;
   }
 
   boolean isPadded() {

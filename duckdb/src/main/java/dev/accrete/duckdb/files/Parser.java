@@ -39,20 +39,15 @@ record Parser(FileSource from, Engine engine, DataFile file, Path copy) {
       long size = Files.size(file.path());
       try (PlainText text = new PlainText(from, file, layout)) {
         Shape shape =
-            layout.format() == Format.JSON
-                ? json(text.arguments(from), layout)
-                : csv(text.arguments(from), known);
+            layout.format() == Format.JSON ? json(text.arguments(from), layout) : csv(text, known);
         // Lines that came meanwhile belong to the next part.
         return size == file.end() && Files.size(file.path()) > size ? parse(known) : shape;
       }
     } catch (IOException e) {
       throw e instanceof CharacterCodingException ? notText() : file.unreadable(e);
     } catch (EngineException e) {
-      // DuckDB takes mixed line ends only in a mode that also takes broken quotes.
       if (e.message().contains("reached an invalid state") && !layout.decoded()) {
-        Layout decoded =
-            new Layout(layout.format(), layout.delimiter(), layout.skip(), layout.padded(), true);
-        return parse(new Shape(decoded, known.fields(), List.of()));
+        return parseDecoded(known);
       }
       throw e.message().contains("Invalid unicode")
           ? notText()
@@ -62,8 +57,25 @@ record Parser(FileSource from, Engine engine, DataFile file, Path copy) {
     }
   }
 
-  private Shape csv(String text, Shape known) {
-    Shape shape = known.fields().isEmpty() ? header(text, known.layout()) : known;
+  // DuckDB takes mixed line ends only in a mode that also takes broken quotes.
+  private Shape parseDecoded(Shape known) {
+    Layout was = known.layout();
+    Layout layout = new Layout(was.format(), was.delimiter(), was.skip(), was.padded(), true);
+    return parse(new Shape(layout, known.fields(), List.of()));
+  }
+
+  private Shape csv(PlainText text, Shape known) throws IOException {
+    Shape shape = known;
+    if (known.fields().isEmpty()) {
+      List<String> head = text.head(from.source().csv().skip().orElse(0) + 100);
+      Optional<CsvHeader> header = header(head, known.layout());
+      // Looking for the first line's kind of end, DuckDB would skip rows along with the header.
+      if (header.filter(found -> found.mixesLineEnds(head)).isPresent()
+          && !known.layout().decoded()) {
+        return parseDecoded(known);
+      }
+      shape = header.map(found -> shape(found, known.layout())).orElse(known);
+    }
     Layout layout = shape.layout();
     List<String> names =
         shape.fields().stream()
@@ -84,7 +96,7 @@ record Parser(FileSource from, Engine engine, DataFile file, Path copy) {
         WHERE %s"""
             .formatted(
                 each(names, layout.padded() ? "trim(%1$s) AS %1$s" : "%s", ", "),
-                text,
+                text.arguments(from),
                 file.start() == 0,
                 file.start() == 0 ? layout.skip() : 0,
                 from.dialect().string(layout.delimiter()),
@@ -98,9 +110,11 @@ record Parser(FileSource from, Engine engine, DataFile file, Path copy) {
                     + blank
                     + ") <> '' ORDER BY 1 LIMIT 1")
             .rows()) {
+      if (!layout.decoded()) {
+        return parseDecoded(known);
+      }
       String line = row.text(2).lines().findFirst().orElse("").replaceFirst("(.{80}).+", "$1...");
       throw switch (row.text(1)) {
-        case "INVALID ENCODING" -> notText();
         case "MISSING COLUMNS", "TOO MANY COLUMNS" ->
             file.fault(
                 "line %s has too %s values for the %d columns of the header on line %d: %s. Mend the line, or set delimiter or skip under csv%s"
@@ -125,36 +139,31 @@ record Parser(FileSource from, Engine engine, DataFile file, Path copy) {
     return shape;
   }
 
-  private Shape header(String text, Layout layout) {
+  private Optional<CsvHeader> header(List<String> lines, Layout layout) {
     String head =
-        engine
-            .query(
-                "FROM read_csv(%s, auto_detect = false, header = false, delim = chr(1), quote = '', escape = '', strict_mode = false, parallel = false, columns = {line: 'VARCHAR'}) LIMIT %d"
-                    .formatted(text, from.source().csv().skip().orElse(0) + 100))
-            .rows()
-            .stream()
-            .map(row -> row.text(0) + "\n")
+        lines.stream()
+            .map(line -> line.replaceAll("^\uFEFF|[\r\n]", "") + "\n")
             .collect(Collectors.joining());
     if (head.indexOf('\0') >= 0) {
       throw notText();
     }
     Optional<String> delimiter =
         layout.format() == Format.WORKBOOK ? Optional.of(",") : from.source().csv().delimiter();
-    return CsvHeader.find(head, from.source(), delimiter)
-        .map(
-            header ->
-                new Shape(
-                    new Layout(
-                        layout.format(),
-                        header.delimiter(),
-                        header.skip(),
-                        header.isPadded(),
-                        layout.decoded()),
-                    header.names(message -> from.warn(file, message)).stream()
-                        .map(name -> new Field(name, Storage.TEXT))
-                        .toList(),
-                    List.of()))
-        .orElse(new Shape(layout, List.of(), List.of()));
+    return CsvHeader.find(head, from.source(), delimiter);
+  }
+
+  private Shape shape(CsvHeader header, Layout layout) {
+    return new Shape(
+        new Layout(
+            layout.format(),
+            header.delimiter(),
+            header.skip(),
+            header.isPadded(),
+            layout.decoded()),
+        header.names(message -> from.warn(file, message)).stream()
+            .map(name -> new Field(name, Storage.TEXT))
+            .toList(),
+        List.of());
   }
 
   // Keys that differ in letter case are one column, as they are across files.

@@ -135,6 +135,13 @@ class FormatsTest extends SourceTest {
   }
 
   @Test
+  void aJsonNumberKeepsItsPointBesideDecimalCommas() {
+    write("d/1.csv", "n;m\n2,5;1.000\n").write("d/2.jsonl", "{\"n\": 1.234, \"m\": \"1.234,5\"}\n");
+    assertThat(rows(source("file: d", "csv: {decimal: ','}", "types: {m: double}")))
+        .containsExactly("1.234|1234.5", "2.5|1000.0");
+  }
+
+  @Test
   void refusesBrokenJson() {
     write("e.jsonl", "{\"a\": 1}\n{\"a\": \n");
     assertThatThrownBy(source("file: e.jsonl")::columns)

@@ -201,7 +201,7 @@ record Parser(FileSource from, Engine engine, DataFile file, Path copy) {
                   ? Storage.TEXT
                   : row.bool(1) ? Storage.QUOTED : row.bool(3) ? Storage.NESTED : Storage.TEXT));
       List<String> cells = new ArrayList<>();
-      spellings.forEach(key -> cells.add("cells[" + (paths.size() + cells.size() + 1) + "]"));
+      spellings.forEach(key -> cells.add(cell(paths.size() + cells.size() + 1, key)));
       spellings.forEach(key -> paths.add(Nested.pointer(key)));
       values.add(
           "coalesce(" + String.join(", ", cells) + ") AS " + from.dialect().quote(row.text(5)));
@@ -209,9 +209,18 @@ record Parser(FileSource from, Engine engine, DataFile file, Path copy) {
     write(
         fields.isEmpty()
             ? "SELECT 1 WHERE false"
-            : "SELECT %s FROM (SELECT json_extract_string(json, %s) AS cells FROM %s)"
+            : "SELECT %s FROM (SELECT json, json_extract_string(json, %s) AS cells FROM %s)"
                 .formatted(String.join(", ", values), from.list(paths.stream()), objects));
     return new Shape(layout, fields, List.of());
+  }
+
+  // A JSON number has a point whatever the source's text has, so it is given the source's mark.
+  private String cell(int place, String key) {
+    String cell = "cells[" + place + "]";
+    return from.source().csv().decimal().equals(Optional.of(","))
+        ? "if(json_type(json, %s) = 'DOUBLE', replace(%s, '.', ','), %2$s)"
+            .formatted(from.dialect().string(Nested.pointer(key)), cell)
+        : cell;
   }
 
   private void write(String query) {

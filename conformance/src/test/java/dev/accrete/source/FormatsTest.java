@@ -156,7 +156,7 @@ class FormatsTest extends SourceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "\uFEFF"})
+  @ValueSource(strings = {"", "\uFEFF", "\uFEFF\r\n"})
   void readsAJsonArrayAndKeysInAnyCase(String byteOrderMark) {
     write(
         "e.json",

@@ -59,7 +59,7 @@ public final class DuckDbFileReader implements FileReader {
           // DuckDB does not see a JSON array behind a byte order mark.
           boolean decoded =
               !PlainText.charset(from).equals(StandardCharsets.UTF_8)
-                  || (format == Format.JSON && PlainText.begins(file, "efbbbf5b"));
+                  || (format == Format.JSON && PlainText.begins(file, "efbbbf"));
           return new Shape(new Layout(format, "", 0, false, decoded), List.of(), List.of());
         });
   }

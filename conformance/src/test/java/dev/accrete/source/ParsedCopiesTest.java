@@ -19,6 +19,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParsedCopiesTest extends SourceTest {
@@ -102,6 +103,34 @@ class ParsedCopiesTest extends SourceTest {
       assertThat(input.rowCounts().rows().values().stream().mapToLong(n -> n).sum())
           .isEqualTo(rows.size());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          1        | {"day": "2024-03-02", "v": "2"} | BIGINT
+          "1"      | {"day": "2024-03-02", "v": 2}   | BIGINT
+          {"a": 1} | {"day": "2024-03-02", "v": ""}  | VARCHAR
+          1        | {"v": 2}                        | BIGINT
+          1        | {"day": null}                   | BIGINT
+          """)
+  void addedJsonReadsAsItDoesInTheWholeFile(String value, String added, String type) {
+    String text = "";
+    for (String line :
+        List.of(
+            "{\"day\": \"2024-03-01\", \"k\": 1}",
+            "{\"day\": \"2024-03-01\", \"v\": " + value + "}",
+            added)) {
+      text += line + "\n";
+      write("e.jsonl", text).source("file: e.jsonl", "time: day").columns();
+    }
+    Input grown = source("file: e.jsonl", "time: day");
+    assertThat(types(grown)).isEqualTo("day DATE, k BIGINT, v " + type);
+    assertThat(rows(grown))
+        .hasSize(3)
+        .isEqualTo(rows(write("whole.jsonl", text).source("file: whole.jsonl", "time: day")));
   }
 
   @Test

@@ -18,8 +18,8 @@ public interface FileReader {
   /** Looks through whole files, and gives their shapes in the same order. */
   List<String> inspect(List<DataFile> files);
 
-  /** The shape of added lines, given that of the file's first part; none if they need the rest. */
-  Optional<String> inspectAdded(DataFile lines, String firstShape);
+  /** The shape of added lines, given those of the file's parts; none if they need the rest. */
+  Optional<String> inspectAdded(DataFile lines, List<String> earlier);
 
   /** Settles the columns of files with these shapes, and warns about doubtful ones. */
   FileTable combine(Map<DataFile, String> shapes, List<RememberedColumn> remembered);

@@ -107,7 +107,8 @@ final class KnownFiles {
         && sums.betweenLines()
         && known.size() < MOST_PARTS) {
       DataFile added = file.part(last.end(), file.end(), sums.atEnd());
-      Optional<String> shape = reader.inspectAdded(added, known.get(0).shape());
+      Optional<String> shape =
+          reader.inspectAdded(added, known.stream().map(Part::shape).distinct().toList());
       if (shape.isPresent()) {
         known.add(new Part(added, shape.get(), "", ""));
         return Optional.empty();

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads files with DuckDB, and infers types from all their rows. */
 public final class DuckDbFileReader implements FileReader {
@@ -65,13 +66,19 @@ public final class DuckDbFileReader implements FileReader {
   }
 
   @Override
-  public Optional<String> inspectAdded(DataFile lines, String firstShape) {
-    Shape first = Shape.unpack(firstShape);
+  public Optional<String> inspectAdded(DataFile lines, List<String> earlier) {
+    Shape first = Shape.unpack(earlier.get(0));
+    // One column may yet turn out to be a title.
+    if (first.fields().size() < 2) {
+      return Optional.empty();
+    }
     try {
-      // One column may yet turn out to be a title.
-      return first.fields().size() < 2
-          ? Optional.empty()
-          : Optional.of(inspect(List.of(lines), file -> first).get(0));
+      String text = inspect(List.of(lines), file -> first).get(0);
+      Shape added = Shape.unpack(text);
+      return first.layout().format() != Format.JSON
+              || earlier.stream().allMatch(each -> readsAlone(added, Shape.unpack(each)))
+          ? Optional.of(text)
+          : Optional.empty();
     } catch (AccreteException e) {
       // Reading the whole file finds the fault again, with the right number for its line.
       return Optional.empty();
@@ -85,6 +92,17 @@ public final class DuckDbFileReader implements FileReader {
     shapes.forEach(
         (file, text) -> unpacked.put(file, distinct.computeIfAbsent(text, Shape::unpack)));
     return new SettledFiles(from, unpacked, new Settler(from, unpacked, remembered));
+  }
+
+  // The kind of a JSON key comes from all its values in a file, and so does having a time.
+  private boolean readsAlone(Shape added, Shape earlier) {
+    return added.hasRows()
+        && from.source().time().map(time -> added.find(time.text()).isPresent()).orElse(true)
+        && added.fields().stream()
+            .map(
+                field ->
+                    Stream.of(added, earlier).flatMap(shape -> shape.kindOf(field.name()).stream()))
+            .allMatch(kinds -> kinds.distinct().count() < 2);
   }
 
   private List<String> inspect(List<DataFile> files, Function<DataFile, Shape> known) {

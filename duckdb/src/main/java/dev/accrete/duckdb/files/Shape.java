@@ -56,6 +56,13 @@ record Shape(Layout layout, List<Field> fields, List<TextProfile> findings) {
     return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst();
   }
 
+  /** How a JSON key's values are stored; none if they are all null. */
+  Optional<Storage> kindOf(String name) {
+    return find(name)
+        .filter(field -> field.storage() != Storage.TEXT || hasValues(field))
+        .map(Field::storage);
+  }
+
   boolean hasValues(Field field) {
     return findings.get(fields.indexOf(field)).hasValues();
   }

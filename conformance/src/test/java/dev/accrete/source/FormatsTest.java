@@ -35,6 +35,10 @@ class FormatsTest extends SourceTest {
     write("d/2.csv", "date,amount\n2024-03-02,1\n");
     assertThatThrownBy(source("file: d", "time: day")::columns)
         .hasMessageStartingWith("d/2.csv: has no column 'day'");
+
+    write("d/2.csv", "2024-03-02,1\n");
+    assertThatThrownBy(source("file: d", "time: day")::columns)
+        .hasMessageStartingWith("d/2.csv: has no column 'day'");
   }
 
   @Test

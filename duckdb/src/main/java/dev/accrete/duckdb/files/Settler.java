@@ -260,11 +260,13 @@ final class Settler {
   // JSON writers leave out what is null, so only a missing header or schema column is news.
   private void checkPresence(String name) {
     for (Map.Entry<Shape, DataFile> first : firstFiles.entrySet()) {
-      if (first.getKey().hasRows() && first.getKey().find(name).isEmpty()) {
+      // A lone line of several cells may be a row that was taken for a header.
+      Shape shape = first.getKey();
+      if ((shape.hasRows() || shape.fields().size() > 1) && shape.find(name).isEmpty()) {
         String lack = "has no column '" + name + "', as other files of " + source.name() + " do";
         if (source.time().filter(time -> time.text().equalsIgnoreCase(name)).isPresent()) {
           throw first.getValue().fault(lack + ", and its rows need a time");
-        } else if (first.getKey().layout().format() != Format.JSON) {
+        } else if (shape.layout().format() != Format.JSON) {
           from.warn(first.getValue(), lack + "; it is NULL in this file's rows");
           return;
         }

@@ -178,6 +178,9 @@ class FormatsTest extends SourceTest {
             "1.csv~",
             "#1.csv#",
             "1.csv.bak",
+            "1.csv.md5",
+            "1.csv.sha256",
+            "1.csv.Zone.Identifier",
             "2.csv.crdownload",
             "2.csv.part",
             "2.csv.tmp")) {

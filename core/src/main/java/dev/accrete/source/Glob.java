@@ -28,11 +28,11 @@ import java.util.regex.PatternSyntaxException;
 final class Glob {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+://");
 
-  // Editors' backups, unfinished downloads and what file managers keep.
+  // Editors' backups, unfinished downloads, checksums and what file managers keep.
   private static final Pattern LEFT_OVER =
       Pattern.compile(
-          "(?i).*~|#.*#|thumbs\\.db|desktop\\.ini|[^=]*\\.(bak|bck|backup|old|orig|save|sw[op]|te?mp"
-              + "|(file)?part|partial|(cr|op)?download|aria2|!ut|!qb|inprogress|_copying_)");
+          "(?i).*~|#.*#|.*zone\\.identifier|thumbs\\.db|desktop\\.ini|[^=]*\\.(bak|bck|backup|old|orig|save|sw[op]|te?mp"
+              + "|(file)?part|partial|(cr|op)?download|aria2|!ut|!qb|inprogress|_copying_|md5|sha\\d+|crc)");
 
   private final List<String> segments;
   private final SortedMap<String, DataFile> found = new TreeMap<>();

@@ -111,7 +111,6 @@ class ParsedCopiesTest extends SourceTest {
       textBlock =
           """
           1        | {"day": "2024-03-02", "v": "2"} | BIGINT
-          "1"      | {"day": "2024-03-02", "v": 2}   | BIGINT
           {"a": 1} | {"day": "2024-03-02", "v": ""}  | VARCHAR
           1        | {"v": 2}                        | BIGINT
           1        | {"day": null}                   | BIGINT

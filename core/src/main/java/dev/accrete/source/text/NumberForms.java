@@ -13,7 +13,7 @@ final class NumberForms {
   private static final String UNPADDED = "0|[1-9]\\d*";
   private static final String EXPONENT = "([eE][+-]?\\d{1,3})?";
   private static final String DIGITS = "[+-]?\\d+";
-  private static final String CURRENCY = SPACE + "?\\p{Sc}" + SPACE + "?";
+  private static final String CURRENCY = SPACE + "*\\p{Sc}" + SPACE + "*";
 
   /** What every number is like, and no date. */
   static final String ANY = "[+-]?\\d*([.,'’ \u00A0\u202F]\\d{3})*([.,]\\d*)?" + EXPONENT;

@@ -23,7 +23,7 @@ final class TimeForms {
   private static final String DAY = "\\d{4}(-\\d\\d?-|/\\d\\d?/)\\d\\d?";
   private static final String CLOCK = "[T ]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?";
   private static final String OFFSET = " ?(Z|UTC|[+-]\\d\\d(:?\\d\\d)?)";
-  private static final String MERIDIEM = " ?[AaPp][Mm]";
+  private static final String MERIDIEM = "[ \u00A0\u202F]?[AaPp][Mm]";
   private static final String ANY_CLOCK =
       "(,?" + CLOCK + "(" + MERIDIEM + "|" + OFFSET + "| GMT)?)?";
   private static final String WEEKDAY = "(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
@@ -148,11 +148,14 @@ final class TimeForms {
     for (Month month : spellings.size() > 1 ? Month.values() : new Month[0]) {
       iso = "REPLACE(%s, '%.3s', '%d')".formatted(iso, month.name(), month.getValue());
     }
-    String spaced =
-        sql.replace(iso, "[T ](\\d+:\\d+)(:\\d+)?(\\.\\d+)? ?([AP]M)$", " \\1\\2:00 \\4");
-    String twelve = sql.replace(spaced, "(:\\d+:\\d+):00 ", "\\1 ");
+    String padded =
+        sql.replace(
+            iso, "[T ](\\d+:\\d+)(:\\d+)?(\\.\\d{1,6})?\\d*\\D?([AP]M)$", " \\1\\2:00\\3.0 \\4");
+    // Seconds and their fraction were added for times without them, and go where there are two.
+    String twelve =
+        sql.replace(sql.replace(padded, "(:\\d+:\\d+):00", "\\1"), "(\\.\\d+)\\.0 ", "\\1 ");
     return CaseExpression.either(
-        sql.matches(v, ".*\\d" + MERIDIEM), sql.parse(twelve, "%Y-%m-%d %I:%M:%S %p"), iso);
+        sql.matches(v, ".*\\d" + MERIDIEM), sql.parse(twelve, "%Y-%m-%d %I:%M:%S.%f %p"), iso);
   }
 
   private String formatted(String v) {
@@ -180,8 +183,10 @@ final class TimeForms {
           "(" + sql.sinceEpoch(dialect.cast(micros, dialect.type(TypeKind.INTEGER))) + " || 'Z')",
           "NULL");
     }
+    // %f takes no more than six places.
+    String text = format.contains("%f") ? sql.replace(v, "(:\\d\\d[.,]\\d{6})\\d+", "\\1") : v;
     // %Y takes 24 for the year 24, which nobody means.
-    String time = "NULLIF(" + sql.replace(sql.parse(v, format), "^0.*", "") + ", '')";
+    String time = "NULLIF(" + sql.replace(sql.parse(text, format), "^0.*", "") + ", '')";
     return hasClock(format) ? time : "SUBSTR(" + time + ", 1, 10)";
   }
 

@@ -12,7 +12,10 @@ import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -44,6 +47,7 @@ class WorkbookTest extends SourceTest {
         sheet.value(3, 5, name + ", \"quoted\"");
         sheet.value(5, 0, "2024-03-02");
         sheet.value(5, 2, 1234.567);
+        sheet.style(5, 2).format("#,##0.00 USD").set();
       }
     }
   }
@@ -71,6 +75,17 @@ class WorkbookTest extends SourceTest {
     Input returns = source("file: e.xlsx", "sheet: Returns");
     assertThat(rows(returns).get(0)).endsWith("Returns, \"quoted\"");
     assertThat(returns.tokens().differences(before)).isEqualTo(DaySet.ALL);
+  }
+
+  @Test
+  void saysHowToSaveCellsOfAnUnknownKind() throws IOException {
+    workbook("Orders");
+    try (FileSystem zip = FileSystems.newFileSystem(path("e.xlsx"))) {
+      Path sheet = zip.getPath("xl/worksheets/sheet2.xml");
+      Files.writeString(sheet, Files.readString(sheet).replace("t=\"b\"", "t=\"d\""));
+    }
+    assertThatThrownBy(source("file: e.xlsx")::columns)
+        .hasMessageContainingAll("e.xlsx: cannot be read", "Save it again as an Excel Workbook");
   }
 
   @Test

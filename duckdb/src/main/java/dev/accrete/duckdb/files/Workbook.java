@@ -90,12 +90,13 @@ final class Workbook {
           }
         }
       }
-    } catch (ExcelReaderException | UncheckedIOException e) {
-      throw new IOException(e.getMessage(), e);
+    } catch (ExcelReaderException | UncheckedIOException | IllegalStateException e) {
+      throw new IOException(e.getMessage() + ". Save it again as an Excel Workbook, or as CSV", e);
     }
   }
 
   // A time is a number whose format shows a day, a year or an hour outside quotes and brackets.
+  // The D of 0.00 USD is no day.
   private static String text(Cell cell, boolean from1904, String decimalMark) {
     if (!(cell.getValue() instanceof BigDecimal stored)) {
       return Objects.toString(cell.getValue() == null ? cell.getRawValue() : cell.getValue(), "");
@@ -104,7 +105,7 @@ final class Workbook {
         Objects.toString(cell.getDataFormatString(), "")
             .replaceAll("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].", "");
     boolean day =
-        format.matches("(?i).*[dy].*")
+        (format.matches("(?i).*[dy].*") && !format.matches("(?i)[^s]*[#0].*"))
             || String.valueOf(cell.getDataFormatId()).matches("1[4-7]|22|2[7-9]|3[01]");
     if (day || (format.matches("(?i).*h.*") && stored.doubleValue() < 1)) {
       LocalDateTime time =

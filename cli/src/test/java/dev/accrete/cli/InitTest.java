@@ -184,6 +184,25 @@ class InitTest {
   }
 
   @Test
+  void declaresNoTypeThatRounds() throws IOException {
+    String first = "day,fuel,weight\n2024-03-01,$1.125,1.25\n";
+    init("e.csv", first).exits(0);
+    Folders.write(folder, "e.csv", first + "2024-03-01,$2.50,0.125\n");
+
+    assertThat(built("daily_e")).endsWith("\n2024-03-01,2,3.6250,1.375\n");
+  }
+
+  @Test
+  void anIdIsNoTimeWhenTheUnitIsWrong() throws IOException {
+    String text = "id,seen,n\n1234567890,1709251200000,5\n";
+    assertThat(init("e.csv", text, "--csv", "timestamp_format=epoch_seconds").err())
+        .contains("column 'seen'", "epoch_millis");
+
+    init("e.csv", text, "--csv", "timestamp_format=epoch_millis").exits(0);
+    assertThat(built("daily_e")).endsWith("\n2024-03-01,1,5\n");
+  }
+
+  @Test
   void moneyThatWasWholeSoFarTakesCentsLater() throws IOException {
     init("e.csv", "day,price,payment_type\n2024-03-01,10,1\n").exits(0);
     Folders.write(folder, "e.csv", "day,price,payment_type\n2024-03-01,10.25,1\n");

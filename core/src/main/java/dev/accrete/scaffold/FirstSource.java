@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +23,6 @@ final class FirstSource {
       Pattern.compile(".*(birth|dob|updated|modified|expir|due|end).*");
   private static final Pattern TIME_LIKE =
       Pattern.compile(".*(date|datum|day|time|epoch|created).*|(.*_)?(ts|dt|at)");
-  private static final String MONEY = "decimal(18,2)";
 
   private final String name;
   private final String path;
@@ -45,7 +45,7 @@ final class FirstSource {
     boolean parquet = path.matches("(?i).*\\.(parquet|parq|pq)(\\.gz)?");
     for (Profile column : columns) {
       if (column.priced() && !parquet) {
-        declareIfItFits(column.name(), MONEY);
+        declareMoney(column);
       }
     }
     types.clear();
@@ -72,7 +72,8 @@ final class FirstSource {
 
   String yaml(String file) {
     StringJoiner declared =
-        new StringJoiner("\n  ", "types: # a value that does not fit stops the run\n  ", "\n")
+        new StringJoiner(
+                "\n  ", "types: # a decimal rounds; any other misfit stops the run\n  ", "\n")
             .setEmptyValue("");
     types.forEach((column, type) -> declared.add(Yaml.text(column) + ": " + type));
     return "file: "
@@ -93,18 +94,21 @@ final class FirstSource {
         || (data.time().isEmpty() && columns.stream().anyMatch(column -> column.kind().isTime()))) {
       return;
     }
-    // Any count is a time since 1970, but a small one is hardly meant as one.
-    long least =
-        CsvOptions.microsIn(csv.getOrDefault("timestamp_format", "")).isPresent() ? 100_000_000 : 0;
+    // Any count is a time since 1970, but an id or a small one is hardly meant as one.
+    boolean epoch = CsvOptions.microsIn(csv.getOrDefault("timestamp_format", "")).isPresent();
+    Predicate<Profile> timeLike = column -> TIME_LIKE.matcher(column.word()).matches();
+    Predicate<Profile> likely =
+        column ->
+            epoch
+                ? column.least() >= 100_000_000 && (timeLike.test(column) || !column.isLabel())
+                : column.least() >= 0;
     List<Profile> candidates =
         columns.stream()
             .filter(column -> column.values() > 0 && !column.kind().isTime())
             .filter(
                 column ->
-                    data.time()
-                        .map(column.name()::equalsIgnoreCase)
-                        .orElse(column.least() >= least))
-            .sorted(Comparator.comparing(column -> !TIME_LIKE.matcher(column.word()).matches()))
+                    data.time().map(column.name()::equalsIgnoreCase).orElse(likely.test(column)))
+            .sorted(Comparator.comparing(timeLike.negate()::test))
             .toList();
     for (Profile candidate : candidates) {
       time = Optional.of(candidate.name());
@@ -112,7 +116,8 @@ final class FirstSource {
         columns = profile();
         return;
       } catch (AccreteException e) {
-        if (data.time().isPresent()) {
+        // A count that is no time in this unit is one in another, which the message names.
+        if (data.time().isPresent() || epoch) {
           throw e;
         }
         time = Optional.empty();
@@ -120,9 +125,19 @@ final class FirstSource {
     }
   }
 
-  private void declareIfItFits(String column, String type) {
-    types.put(column, type);
+  // Amounts with a currency sign are text so far, and show their places only as numbers.
+  private void declareMoney(Profile amounts) {
+    String column = amounts.name();
     try {
+      types.put(column, "double");
+      Profile numbers =
+          amounts.kind().isNumber()
+              ? amounts
+              : profile().stream()
+                  .filter(each -> each.name().equals(column))
+                  .findAny()
+                  .orElseThrow();
+      types.put(column, numbers.moneyType());
       columns = profile();
     } catch (AccreteException e) {
       // It keeps its inferred type, and a run says why if that is text.

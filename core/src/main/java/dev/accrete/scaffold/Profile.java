@@ -54,8 +54,9 @@ record Profile(
               + "|(.*_)?(order|invoice|account|acct|customer|cust|client|user|product|item|store|shop|ticket|transaction|receipt|employee|session|serial|line)(id|key|no|nr|num|ref)?");
   private static final Pattern MONEY =
       Pattern.compile(
-          "(.*(amount|price|cost|revenue|sales|payment|profit|balance|salary|discount)"
-              + "|(.*_)?(fee|tax|paid|spend|fare|tip|net|gross|subtotal))s?(_(usd|eur|gbp|chf|paid|due|total))?");
+          "(.*(amount|price|cost|revenue|sales|payment|profit|balance|salary|discount"
+              + "|betrag|preis|umsatz|montant|prix|importe|precio)"
+              + "|(.*_)?(fee|tax|paid|spend|fare|tip|net|gross|(sub)?total|dollar|usd|eur|gbp|chf))s?(_(usd|eur|gbp|chf|paid|due|total))?");
   private static final Pattern PERSON =
       Pattern.compile(
           ".*(user|customer|client|household|account|member|guest|buyer|visitor|player).*");
@@ -172,10 +173,16 @@ record Profile(
     if (values == 0 || !doubt.isEmpty() || kind() == TypeKind.ARRAY || kind() == TypeKind.OTHER) {
       return Optional.empty();
     }
-    if (kind() == TypeKind.DOUBLE && (isMoney() ? places <= 4 : places == 2 && !isLabel())) {
-      return Optional.of(places <= 2 ? "decimal(18,2)" : "decimal(18,4)");
+    // A decimal would round the later values of a weight or a rate that has two places so far.
+    if (kind() == TypeKind.DOUBLE && isMoney() && places <= 4) {
+      return Optional.of(moneyType());
     }
     return Optional.of(Name.key(kind() == TypeKind.DECIMAL ? column.type().sql() : kind().name()));
+  }
+
+  /** A decimal that holds its values. */
+  String moneyType() {
+    return places <= 2 ? "decimal(18,2)" : places <= 4 ? "decimal(18,4)" : "decimal(38,12)";
   }
 
   String name() {

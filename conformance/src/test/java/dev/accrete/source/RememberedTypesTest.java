@@ -77,6 +77,31 @@ class RememberedTypesTest extends SourceTest {
     assertThat(type("csv: {date_format: '%b %d %y'}")).isEqualTo("DATE");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          29/02/2024 | 01/03/2024 |                     | 2024-03-01
+          02/29/2024 | 03/01/2024 | types: {v: date}    | 2024-03-01
+          1,5        | 1.234      |                     | 1234.0
+          1.5        | 1,234      | types: {v: double}  | 1234.0
+          1.5        | 1.234      |                     | 1.234
+          1,5        | 2.5        |                     | 2.5
+          """)
+  void whatAnExpiredFileShowedSettlesTheOthers(String old, String kept, String types, String value)
+      throws IOException {
+    String options = "retention: 1d\n" + (types == null ? "" : types);
+    write(1, old);
+    type(options);
+    Files.delete(path("d/1.csv"));
+    write(2, kept);
+    for (int run = 0; run < 2; run++) {
+      assertThat(rows(source("file: d", "time: day", options)))
+          .containsExactly("2024-03-02|" + value);
+    }
+  }
+
   @Test
   void parquetTypesDoNotNarrow() throws IOException {
     parquet("d/1.parquet", "SELECT DATE '2024-03-01' AS day, 1.25::DECIMAL(9,2) AS v")

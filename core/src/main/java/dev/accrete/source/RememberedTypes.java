@@ -3,12 +3,14 @@ package dev.accrete.source;
 import dev.accrete.ledger.Packed;
 import dev.accrete.source.text.RememberedColumn;
 import dev.accrete.source.text.RememberedColumn.Hold;
+import dev.accrete.source.text.TextReading.Form;
 import dev.accrete.sql.Column;
 import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The ledger's entries about the types of a file source's columns. */
 final class RememberedTypes {
@@ -22,6 +24,7 @@ final class RememberedTypes {
       Map<String, String> stored, boolean sameOptions, boolean expired) {
     List<String> parts = Packed.split(Packed.read(stored, "columns").orElse(""));
     List<String> holds = Packed.split(Packed.read(stored, "holds").orElse(""));
+    List<String> forms = Packed.split(Packed.read(stored, "forms").orElse(""));
     List<RememberedColumn> columns = new ArrayList<>();
     for (int i = 0; i < parts.size(); i += 3) {
       ColumnType type = new ColumnType(TypeKind.valueOf(parts.get(i + 1)), parts.get(i + 2));
@@ -29,7 +32,10 @@ final class RememberedTypes {
       columns.add(
           new RememberedColumn(
               new Column(parts.get(i), type),
-              !sameOptions ? Hold.NONE : expired && hold == Hold.DOUBTFUL ? Hold.FIRM : hold));
+              !sameOptions ? Hold.NONE : expired && hold == Hold.DOUBTFUL ? Hold.FIRM : hold,
+              Optional.of(sameOptions && i / 3 < forms.size() ? forms.get(i / 3) : "")
+                  .filter(form -> !form.isEmpty())
+                  .map(Form::valueOf)));
     }
     return columns;
   }
@@ -45,5 +51,10 @@ final class RememberedTypes {
         entries,
         "holds",
         Packed.join(remembered.stream().map(each -> each.hold().name()).toList()));
+    Packed.put(
+        entries,
+        "forms",
+        Packed.join(
+            remembered.stream().map(each -> each.shown().map(Form::name).orElse("")).toList()));
   }
 }

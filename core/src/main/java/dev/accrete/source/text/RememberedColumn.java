@@ -1,9 +1,15 @@
 package dev.accrete.source.text;
 
+import dev.accrete.source.text.TextReading.Form;
 import dev.accrete.sql.Column;
+import java.util.Optional;
 
-/** A column as it was last settled, and how far that binds the next time. */
-public record RememberedColumn(Column column, Hold hold) {
+/**
+ * A column as it was last settled, and how far that binds the next time.
+ *
+ * @param shown the order of day and month, or the decimal mark, that its values have shown
+ */
+public record RememberedColumn(Column column, Hold hold, Optional<Form> shown) {
   /** How a type holds when the values that called for it are gone. */
   public enum Hold {
     /** Not at all: it was declared, or there were no values. */

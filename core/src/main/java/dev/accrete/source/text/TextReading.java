@@ -47,6 +47,17 @@ public record TextReading(Form form, Target target) {
       return (fits & bits(15)) != 0;
     }
 
+    /** The form that reads some of its values in another way. */
+    Form rival() {
+      return switch (this) {
+        case POINT -> COMMA;
+        case COMMA -> POINT;
+        case DAY_FIRST -> MONTH_FIRST;
+        case MONTH_FIRST -> DAY_FIRST;
+        default -> this;
+      };
+    }
+
     boolean isTime() {
       return shift >= ISO.shift;
     }

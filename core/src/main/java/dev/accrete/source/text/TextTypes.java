@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Chooses the one reading of a text column that loses nothing, and never guesses between two. */
 public record TextTypes(Source source, Dialect dialect, Reporter reporter) {
@@ -37,11 +38,23 @@ public record TextTypes(Source source, Dialect dialect, Reporter reporter) {
         && most(files, TextProfile.Digits::scale) != -most(files, digits -> -digits.leastScale());
   }
 
+  /**
+   * The one of two rival forms that the values have shown. With {@code retention}, what expired
+   * values showed still holds, since a week of dates may all read both ways.
+   */
+  public Optional<Form> shown(List<Seen> files, Optional<RememberedColumn> before) {
+    long fits = fits(files);
+    return Stream.of(Form.POINT, Form.COMMA, Form.DAY_FIRST, Form.MONTH_FIRST)
+        .filter(form -> form.isIn(fits) && !form.rival().isIn(fits))
+        .findFirst()
+        .or(() -> before.flatMap(RememberedColumn::shown))
+        .filter(form -> source.retentionDays().isPresent());
+  }
+
   /** Chooses for the files in which the column has values, of which there is at least one. */
   public Choice choose(String column, List<Seen> files, Optional<RememberedColumn> before) {
     Doubts doubts = new Doubts(source, column);
-    long fits =
-        files.stream().mapToLong(seen -> seen.findings().fits()).reduce(-1, (a, b) -> a & b);
+    long fits = fits(files) & ~shown(files, before).map(form -> form.rival().bits(15)).orElse(0L);
     Optional<Form> form =
         Arrays.stream(Form.values())
             .filter(each -> each != Form.WORD && each.isIn(fits))
@@ -187,6 +200,10 @@ public record TextTypes(Source source, Dialect dialect, Reporter reporter) {
     return Arrays.stream(targets)
         .filter(target -> new TextReading(form, target).isIn(fits))
         .findFirst();
+  }
+
+  private static long fits(List<Seen> files) {
+    return files.stream().mapToLong(seen -> seen.findings().fits()).reduce(-1, (a, b) -> a & b);
   }
 
   private static int most(List<Seen> files, ToIntFunction<TextProfile.Digits> length) {

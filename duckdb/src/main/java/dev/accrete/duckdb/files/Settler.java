@@ -141,13 +141,9 @@ final class Settler {
             .toList();
     List<Seen> texts =
         filled.stream().filter(found -> found.field().isText()).map(Occurrence::seen).toList();
+    TextTypes chooser = new TextTypes(source, from.dialect(), from.context().reporter());
     Optional<Choice> text =
-        Optional.of(texts)
-            .filter(some -> !some.isEmpty())
-            .map(
-                some ->
-                    new TextTypes(source, from.dialect(), from.context().reporter())
-                        .choose(name, some, known));
+        texts.isEmpty() ? Optional.empty() : Optional.of(chooser.choose(name, texts, known));
     boolean twins =
         text.filter(choice -> !declared && choice.type().kind().isNumber()).isPresent()
             && TextTypes.mayHaveTwins(texts)
@@ -183,9 +179,12 @@ final class Settler {
                 .orElse(Hold.NONE)
             : text.map(Choice::hold).orElse(Hold.FIRM);
     // What was inferred before a type was declared holds again if that is taken back.
-    RememberedColumn now =
-        new RememberedColumn(new Column(name, type), declared ? Hold.NONE : hold);
-    remembered.add(declared ? known.orElse(now) : now);
+    Optional<RememberedColumn> kept = known.filter(each -> declared);
+    remembered.add(
+        new RememberedColumn(
+            kept.map(RememberedColumn::column).orElse(new Column(name, type)),
+            kept.map(RememberedColumn::hold).orElse(declared ? Hold.NONE : hold),
+            chooser.shown(texts, known)));
     return new Settled(new Column(name, type), text, parts.nested(), twins);
   }
 
@@ -222,7 +221,8 @@ final class Settler {
                 TextReading.TEXT,
                 withoutValues(path, known, Optional.empty()),
                 known.map(RememberedColumn::hold).orElse(Hold.NONE));
-    remembered.add(new RememberedColumn(new Column(path, choice.type()), choice.hold()));
+    remembered.add(
+        new RememberedColumn(new Column(path, choice.type()), choice.hold(), Optional.empty()));
     return choice.type();
   }
 

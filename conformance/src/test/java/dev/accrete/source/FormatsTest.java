@@ -35,6 +35,10 @@ class FormatsTest extends SourceTest {
     write("d/2.csv", "date,amount\n2024-03-02,1\n");
     assertThatThrownBy(source("file: d", "time: day")::columns)
         .hasMessageStartingWith("d/2.csv: has no column 'day'");
+
+    write("d/2.csv", "2024-03-02,1\n");
+    assertThatThrownBy(source("file: d", "time: day")::columns)
+        .hasMessageStartingWith("d/2.csv: has no column 'day'");
   }
 
   @Test
@@ -135,6 +139,13 @@ class FormatsTest extends SourceTest {
   }
 
   @Test
+  void aJsonNumberKeepsItsPointBesideDecimalCommas() {
+    write("d/1.csv", "n;m\n2,5;1.000\n").write("d/2.jsonl", "{\"n\": 1.234, \"m\": \"1.234,5\"}\n");
+    assertThat(rows(source("file: d", "csv: {decimal: ','}", "types: {m: double}")))
+        .containsExactly("1.234|1234.5", "2.5|1000.0");
+  }
+
+  @Test
   void refusesBrokenJson() {
     write("e.jsonl", "{\"a\": 1}\n{\"a\": \n");
     assertThatThrownBy(source("file: e.jsonl")::columns)
@@ -149,7 +160,7 @@ class FormatsTest extends SourceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "\uFEFF"})
+  @ValueSource(strings = {"", "\uFEFF", "\uFEFF\r\n"})
   void readsAJsonArrayAndKeysInAnyCase(String byteOrderMark) {
     write(
         "e.json",
@@ -167,6 +178,9 @@ class FormatsTest extends SourceTest {
             "1.csv~",
             "#1.csv#",
             "1.csv.bak",
+            "1.csv.md5",
+            "1.csv.sha256",
+            "1.csv.Zone.Identifier",
             "2.csv.crdownload",
             "2.csv.part",
             "2.csv.tmp")) {

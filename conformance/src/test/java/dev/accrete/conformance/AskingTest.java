@@ -81,6 +81,25 @@ class AskingTest extends SmallShop {
   }
 
   @Test
+  void aValueThatNoRowHasIsWarnedOf() {
+    String none = "no row of 2024-03-01 to 2024-03-03 has ";
+    assertThat(warnings(of("total").only("user_id", "1").only("user_id", "9")))
+        .containsExactly(none + "'9' as its user_id");
+
+    List.of("data/1.csv", "data/2.csv", "data/3.csv").forEach(project::delete);
+    Question misspelt = of("total").only("country", "DE").only("country", "fr");
+    assertThat(ask(misspelt)).containsExactly("STATE", "total", "20");
+    assertThat(warnings(misspelt)).containsExactly(none + "'fr' as its country");
+    assertThat(warnings(misspelt.per(Grain.DAY))).containsExactly(none + "'fr' as its country");
+    assertThat(warnings(of("total").only("country", "DE").only("city", "Nice"))).isEmpty();
+    assertThat(warnings(of("total").only("city", null))).isEmpty();
+  }
+
+  private List<String> warnings(Question question) {
+    return project.read(workspace -> Answer.to(workspace, question).warnings());
+  }
+
+  @Test
   void aColumnThatIsNoBreakdownComesFromTheSource() {
     Question question = of("total").by(List.of("user_id"));
     assertThat(ask(question)).containsExactly("SOURCE", "user_id|total", "1|18", "2|4", "3|");

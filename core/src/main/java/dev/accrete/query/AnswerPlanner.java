@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Puts an answer together: its days, its derived and earlier values, its headings and its order.
@@ -104,7 +105,11 @@ final class AnswerPlanner {
         workspace.context().sql(sorted(headed(rows))),
         telling.origin(),
         telling.reason(),
-        routes.stream().flatMap(route -> route.warnings().stream()).distinct().toList());
+        Stream.concat(
+                routes.stream().flatMap(route -> route.warnings().stream()).distinct(),
+                new AbsentValues(workspace.context(), question, cells.readings())
+                    .warnings().stream())
+            .toList());
   }
 
   private Calendar calendar() {

@@ -156,6 +156,11 @@ final class Condition {
     return usedKeys;
   }
 
+  /** Whether it names a breakdown or a column. */
+  boolean names(String column) {
+    return words.contains(Name.key(column));
+  }
+
   /** Whether breakdowns are all that it uses. */
   boolean onKeys() {
     return onKeys;

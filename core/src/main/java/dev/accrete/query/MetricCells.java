@@ -40,7 +40,7 @@ final class MetricCells {
   /** The rows of a fact in an extent, perhaps in a total over some keys. */
   private record Selection(int fact, Extent extent, Set<Integer> totals) {}
 
-  private record Reading(BoundQuestion question, Router.Route route, Relation cells) {}
+  record Reading(BoundQuestion question, Router.Route route, Relation cells) {}
 
   private static final String PRESENT = "_accrete_present";
 
@@ -150,13 +150,17 @@ final class MetricCells {
     return new Reading(question, route, cells);
   }
 
+  List<Reading> readings() {
+    return List.copyOf(readings.values());
+  }
+
   List<Router.Route> routes() {
     return readings.values().stream().map(Reading::route).toList();
   }
 
   /** The {@link Slicing#groups}, and the wanted columns. */
   Relation rows() {
-    List<Reading> all = List.copyOf(readings.values());
+    List<Reading> all = readings();
     boolean complete = all.size() == 1 || slicing.groups().isEmpty();
     Relation groups =
         complete

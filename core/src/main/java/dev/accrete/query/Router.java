@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Chooses between the stored state and the source. */
@@ -32,10 +33,12 @@ final class Router {
   /**
    * The query that gives a question's cells, and why it reads what it reads.
    *
+   * @param reader gives the cells of another question from the same place
    * @param unknown by aggregate, the days that were lost while the model did not have it
    */
   record Route(
       Relation cells,
+      Function<BoundQuestion, Relation> reader,
       CellRanges ranges,
       Map<String, DaySet> unknown,
       Answer.Origin origin,
@@ -107,6 +110,7 @@ final class Router {
             () ->
                 new Route(
                     query.answer(),
+                    other -> new StateQuery(other, store).answer(),
                     query.question().ranges(),
                     build.get().aggregates().unknown(),
                     Answer.Origin.STATE,
@@ -197,6 +201,7 @@ final class Router {
         choosesDays() ? question.among(rows.fingerprints(days, List.of()).days()) : question;
     return new Route(
         new SourceQuery(chosen).answer(),
+        other -> new SourceQuery(other).answer(),
         chosen.ranges(),
         Map.of(),
         Answer.Origin.SOURCE,

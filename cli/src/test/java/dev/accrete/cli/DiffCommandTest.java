@@ -47,6 +47,21 @@ class DiffCommandTest {
   }
 
   @Test
+  void aTypeThatChangesUpstreamIsNamedAsTheCause() throws IOException {
+    total("SUM(amount / 2)");
+
+    assertThat(call("plan above").exits(0).out()).contains("v.total was HUGEINT and is DOUBLE");
+  }
+
+  @Test
+  void aNewWindowIsNoChangeOfMetrics() throws IOException {
+    write("views/above.yml", "base_table: v\nmetrics: best\nwindows: [2d, 3d]");
+
+    assertThat(call("diff --format json").exits(1).out())
+        .contains("\"definitions_changed\": [\"its windows\"]");
+  }
+
+  @Test
   void anEditThatMovesNothingIsNamedAndIsNoDifference() throws IOException {
     total("SUM(amount + 0)");
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.accrete.engine.Rows;
 import dev.accrete.error.AccreteException;
 import dev.accrete.error.Problem;
+import dev.accrete.plan.Kept;
 import dev.accrete.project.ProjectLoader;
 import dev.accrete.query.Answer;
 import dev.accrete.query.Question;
@@ -313,5 +314,19 @@ class ComparisonsTest {
         "joins/place.sql", "SELECT base.*, 'Europe' AS continent FROM {{base_table}} AS base");
     view(definition.split("; ", -1));
     assertThat(problems()).contains(message).doesNotContain("ANY_VALUE", "WHERE clause");
+  }
+
+  @Test
+  void aPlanSaysEachWayOfKeepingOnce() {
+    project.write(
+        "metrics/shares.yml",
+        "metrics: [{name: share, sql: MEASURE(sales) / MEASURE(everywhere)}]");
+    project.write(
+        "views/v.yml", "{base_table: orders, metrics: [share, everywhere], breakdowns: country}");
+
+    assertThat(project.plan().models().get(0).preview().orElseThrow().metrics())
+        .extracting(Kept::how)
+        .containsExactly(
+            "new data only (also in a total's cell)", "new data only (in a total's cell)");
   }
 }

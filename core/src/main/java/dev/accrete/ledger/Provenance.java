@@ -12,7 +12,7 @@ import java.util.Objects;
  *
  * @param baseTable empty if ledger format 3 wrote it
  * @param inputTypes a hash of its inputs' columns, under which every day has been checked
- * @param columnTypes those of its sources, by source and column
+ * @param columnTypes those of its inputs, by input and column
  * @param firstMeanings what names in its definition first stood for, where their text does not say
  * @param oldest the first day of each source whose expired rows can belong to later days
  * @param definition a hash for each part of its definition; none if ledger format 3 wrote it

@@ -21,10 +21,12 @@ import dev.accrete.usersql.Tokenizer;
 import dev.accrete.window.WindowColumns;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /** Computes a model's metric columns from its cells. */
 public record MetricColumns(BoundMetrics metrics, Aggregation model) {
@@ -122,18 +124,26 @@ public record MetricColumns(BoundMetrics metrics, Aggregation model) {
     return metrics.value(metric, metrics::idle);
   }
 
+  /** Says each way of keeping once, with all the cells that the column reads in that way. */
   Kept kept(MetricColumn column, WindowColumns windows) {
-    return new Kept(
-        column.metric().name().text(),
-        column.name(),
-        terms(column).stream()
-            .sorted(Comparator.comparing(term -> term.aggregate().key()))
-            .map(term -> how(term, windows))
-            .distinct()
-            .collect(Collectors.joining("; ")));
+    Map<String, SortedSet<String>> ways = new LinkedHashMap<>();
+    terms(column).stream()
+        .sorted(Comparator.comparing(term -> term.aggregate().key()))
+        .forEach(
+            term ->
+                ways.computeIfAbsent(how(term, windows), way -> new TreeSet<>()).add(moves(term)));
+    List<String> phrases = new ArrayList<>();
+    ways.forEach(
+        (way, cells) -> {
+          String also = cells.remove("") ? "also " : "";
+          phrases.add(
+              cells.isEmpty() ? way : way + " (" + also + String.join(" and ", cells) + ")");
+        });
+    return new Kept(column.metric().name().text(), column.name(), String.join("; ", phrases));
   }
 
-  private String how(Term term, WindowColumns windows) {
+  /** What sets a term's cell apart from the row's own; empty if nothing does. */
+  private static String moves(Term term) {
     Extent extent = term.extent().extent();
     List<String> moves = new ArrayList<>();
     extent.offsets().forEach(offset -> moves.add(offset.label() + " earlier"));
@@ -141,15 +151,17 @@ public record MetricColumns(BoundMetrics metrics, Aggregation model) {
     if (!term.totals().isEmpty()) {
       moves.add("in a total's cell");
     }
-    String how =
-        term.aggregate() instanceof Rescan || term.extent().isWindow()
-            ? how(
-                term.aggregate(),
-                extent.edge().isPresent() ? period() : term.extent().window(),
-                windows)
-            : (term.aggregate() instanceof DistinctCount ? "exact distinct count, " : "")
-                + "from the stored days";
-    return moves.isEmpty() ? how : how + " (" + String.join(", ", moves) + ")";
+    return String.join(" ", moves);
+  }
+
+  private String how(Term term, WindowColumns windows) {
+    return term.aggregate() instanceof Rescan || term.extent().isWindow()
+        ? how(
+            term.aggregate(),
+            term.extent().extent().edge().isPresent() ? period() : term.extent().window(),
+            windows)
+        : (term.aggregate() instanceof DistinctCount ? "exact distinct count, " : "")
+            + "from the stored days";
   }
 
   private String how(Aggregate aggregate, Window window, WindowColumns windows) {

@@ -215,7 +215,7 @@ final class ChangedDays {
     return types;
   }
 
-  /** Says which columns of its sources have other types than a build saw. */
+  /** Says which columns of its inputs have other types than a build saw. */
   List<String> retyped(Build old) {
     List<String> found = new ArrayList<>();
     columnTypes()
@@ -233,11 +233,9 @@ final class ChangedDays {
     Map<String, String> found = new TreeMap<>();
     for (String key : planner.rows().dependences().keySet()) {
       Input input = planner.rows().input(key);
-      if (input.definition() instanceof Source) {
-        input
-            .columns()
-            .forEach(column -> found.put(input.name() + "." + column.name(), column.type().sql()));
-      }
+      input
+          .columns()
+          .forEach(column -> found.put(input.name() + "." + column.name(), column.type().sql()));
     }
     return found;
   }

@@ -89,6 +89,10 @@ public final class DefinitionParts {
         changed.remove("its " + kind + "s");
       }
     }
+    // The model's windows are written out in its list of metrics.
+    if (changed.contains("its windows")) {
+      changed.remove("its metrics");
+    }
     return changed;
   }
 

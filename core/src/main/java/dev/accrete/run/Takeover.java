@@ -24,7 +24,7 @@ record Takeover(
    * Why there is a new build.
    *
    * @param intact whether the old one has all its state
-   * @param retyped the columns of sources that have other types now
+   * @param retyped the columns of inputs that have other types now
    */
   String reason(boolean intact, List<String> retyped) {
     if (request.has(Request.Option.FULL)) {

@@ -5,6 +5,7 @@ import dev.accrete.engine.EngineSettings.Access;
 import dev.accrete.engine.Row;
 import dev.accrete.error.AccreteException;
 import dev.accrete.error.Suggestions;
+import dev.accrete.run.Pruner;
 import dev.accrete.run.Pruner.Leftover;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Drop the tables and state of models that the project no longer has.",
+    description = "Drop the tables and state of models and sources that the project no longer has.",
     footer = {
       "%nExamples:",
       "  accrete prune --dry-run",
@@ -38,14 +39,16 @@ final class PruneCommand implements Subcommand {
     boolean kept = false;
     try (OpenProject opened = session.open(dryRun ? Access.READ : Access.WRITE)) {
       for (Leftover leftover : selected(opened.leftovers())) {
-        boolean goes = allowLoss || leftover.history().isEmpty();
+        boolean needed = leftover.kind() == Pruner.Kind.MODEL_IN_USE;
+        boolean goes = !needed && (allowLoss || leftover.history().isEmpty());
+        leftover.spared().ifPresent(session.console()::warning);
         if (goes && !dryRun) {
           opened.drop(leftover);
         }
-        kept |= !goes;
+        kept |= !goes && !needed;
         rows.add(
             Output.row(
-                leftover.model(),
+                leftover.name(),
                 leftover.table().map(table -> out.mask(table.toString())).orElse(""),
                 !goes ? "kept" : dryRun ? "would be dropped" : "dropped",
                 leftover.history().orElse("")));
@@ -67,7 +70,7 @@ final class PruneCommand implements Subcommand {
   }
 
   private List<Leftover> selected(List<Leftover> all) {
-    List<String> known = all.stream().map(Leftover::model).toList();
+    List<String> known = all.stream().map(Leftover::name).toList();
     for (String name : names) {
       if (known.stream().noneMatch(name::equalsIgnoreCase)) {
         throw AccreteException.invalid(
@@ -75,7 +78,7 @@ final class PruneCommand implements Subcommand {
       }
     }
     return all.stream()
-        .filter(one -> names.isEmpty() || names.stream().anyMatch(one.model()::equalsIgnoreCase))
+        .filter(one -> names.isEmpty() || names.stream().anyMatch(one.name()::equalsIgnoreCase))
         .toList();
   }
 }

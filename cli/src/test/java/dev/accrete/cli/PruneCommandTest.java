@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PruneCommandTest {
   private static final String TABLES =
@@ -79,5 +82,106 @@ class PruneCommandTest {
     call("prune", "--allow-loss").exits(2);
 
     assertThat(Call.csv(project, TABLES)).contains("\nplain\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sources/frozen.yml | {table: analytics.plain, time: period_start}",
+        "sources/frozen.yml | {sql: 'SELECT * FROM warehouse.Analytics.\"plain\"'}",
+        "views/frozen.yml | {base_table: whole, metrics: n, filters: amount IN (SELECT n FROM analytics.plain)}"
+      })
+  void aTableThatTheProjectStillReadsIsKept(String path, String reader) throws IOException {
+    Files.delete(project.resolve("views/plain.yml"));
+    write(path, reader);
+
+    Call kept = call("prune", "--allow-loss").exits(0);
+    assertThat(kept.out()).containsPattern("plain +analytics.plain +kept");
+    assertThat(kept.err()).contains("analytics.plain is kept, since frozen reads it");
+    assertThat(Call.csv(project, "SELECT SUM(n) AS n FROM analytics.plain")).isEqualTo("n\n3\n");
+
+    write(path, reader.replace("plain", "old"));
+    call("prune").exits(0);
+    assertThat(Call.csv(project, TABLES)).doesNotContain("plain");
+  }
+
+  @Test
+  void aTableThatIsLeftAloneIsNotReportedAsDropped() throws IOException {
+    call("sql", "ALTER TABLE analytics.plain ADD COLUMN note VARCHAR").exits(0);
+    Files.delete(project.resolve("views/plain.yml"));
+
+    Call pruned = call("prune").exits(0);
+
+    assertThat(pruned.out()).containsPattern("plain +dropped").doesNotContain("analytics.plain");
+    assertThat(pruned.err()).contains("analytics.plain is left alone");
+    assertThat(Call.csv(project, TABLES)).contains("\nplain\n").doesNotContain("plain__");
+  }
+
+  @Test
+  void theTablesThatWereKeptAboutASourceGoWithIt() throws IOException {
+    String before = Call.csv(project, TABLES);
+    addKeyedSources();
+    call("run").exits(0);
+    assertThat(call("prune").exits(0).out()).contains("nothing to drop");
+    String all = Call.csv(project, TABLES);
+    assertThat(all).contains("_audit_", "unique_", "keys_", "lookup_");
+
+    removeKeyedSources();
+    assertThat(call("prune", "--dry-run").exits(0).out())
+        .containsPattern("keyed +_accrete._audit_\\w+ +would be dropped");
+    assertThat(Call.csv(project, TABLES)).isEqualTo(all);
+    call("prune", "--allow-loss").exits(0);
+    assertThat(Call.csv(project, TABLES)).isEqualTo(before);
+
+    addKeyedSources();
+    call("run").exits(0);
+    assertThat(Call.csv(project, "SELECT SUM(n) AS n FROM {{joined}}")).isEqualTo("n\n2\n");
+  }
+
+  @Test
+  void theTablesAboutAnotherProjectsSourcesStay() throws IOException {
+    String shop = "name: shop\ntargets: {local: {engine: duckdb, path: shop.duckdb}}";
+    String other = shop.replace("name: shop", "name: other\ndataset: other");
+    for (String owner : List.of(shop, other)) {
+      write("accrete.yml", owner);
+      addKeyedSources();
+      call("run").exits(0);
+      String all = Call.csv(project, TABLES);
+      removeKeyedSources();
+
+      write("accrete.yml", owner.equals(shop) ? other : shop);
+      call("prune").exits(0);
+      assertThat(Call.csv(project, TABLES)).isEqualTo(all);
+
+      write("accrete.yml", owner);
+      call("prune").exits(0);
+      assertThat(Call.csv(project, TABLES)).doesNotContain("_audit_", "unique_", "lookup_");
+    }
+  }
+
+  private void addKeyedSources() throws IOException {
+    write("sizes.csv", "amount,size\n1,small\n3,large\n");
+    write("sources/sizes.yml", "{file: sizes.csv}");
+    write(
+        "sources/keyed.yml",
+        "{file: e.csv, time: day, unique_key: amount, audits: [{unique: day}]}");
+    write(
+        "joins/size.sql",
+        "SELECT b.*, s.size FROM {{base_table}} b JOIN {{sizes}} s ON s.amount = b.amount");
+    write("views/joined.yml", "{base_table: keyed, joins: size, metrics: n}");
+    write("tables/newest.yml", "{sql: 'SELECT * FROM {{whole}}', time: day, unique_key: amount}");
+  }
+
+  private void removeKeyedSources() throws IOException {
+    for (String file :
+        List.of(
+            "sources/sizes.yml",
+            "sources/keyed.yml",
+            "joins/size.sql",
+            "views/joined.yml",
+            "tables/newest.yml")) {
+      Files.delete(project.resolve(file));
+    }
   }
 }

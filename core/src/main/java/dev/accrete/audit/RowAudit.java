@@ -75,7 +75,11 @@ final class RowAudit {
 
   /** The table in which the audit with an id keeps each day's keys, if it keeps any. */
   static TableName keyTable(Context context, Input source, String id) {
-    String owner = StateNames.stem(context.keys().ofSource(source.definition().name().key()));
+    return keyTable(context, context.keys().ofSource(source.definition().name().key()), id);
+  }
+
+  static TableName keyTable(Context context, String sourceKey, String id) {
+    String owner = StateNames.stem(sourceKey);
     return new TableName(
         context.project().target().stateDataset(), "_audit_" + Hashes.text(List.of(owner, id)));
   }

@@ -12,6 +12,7 @@ import dev.accrete.ledger.ChangeTokens;
 import dev.accrete.project.Audit;
 import dev.accrete.project.Source;
 import dev.accrete.project.SourceAudit;
+import dev.accrete.sql.TableName;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.time.Duration;
@@ -30,6 +31,8 @@ public final class SourceAudits {
     CHANGED_DAYS,
     ALL_DAYS
   }
+
+  private static final String OWNER = "audits:";
 
   private final Context context;
   private final Inputs inputs;
@@ -54,6 +57,17 @@ public final class SourceAudits {
             .toList();
   }
 
+  /** The tables that the audits of any project may keep, each with the key of its source. */
+  public static Map<TableName, String> allTables(Context context) {
+    Map<TableName, String> tables = new HashMap<>();
+    for (String key : context.ledger().owners(OWNER)) {
+      for (String id : context.ledger().read(OWNER + key).keySet()) {
+        tables.put(RowAudit.keyTable(context, key, id), key);
+      }
+    }
+    return tables;
+  }
+
   /** Refuses a source that fails an audit. */
   public void require(Source source) {
     String key = source.name().key();
@@ -68,7 +82,7 @@ public final class SourceAudits {
 
   private List<String> locked(Source source) {
     String scoped = context.keys().ofSource(source.name().key());
-    String owner = "audits:" + scoped;
+    String owner = OWNER + scoped;
     if (source.audits().isEmpty() && context.ledger().read(owner).isEmpty()) {
       return List.of();
     }

@@ -15,6 +15,7 @@ import dev.accrete.relation.Relation;
 import dev.accrete.relation.Renderer;
 import dev.accrete.sql.Dialect;
 import java.time.LocalDate;
+import java.util.Optional;
 
 /** What every step of a command works with. */
 public record Context(
@@ -28,6 +29,8 @@ public record Context(
     WallClock clock,
     Trust trust,
     Scans scans) {
+  private static final String QUERY = "/sql";
+
   public Context(
       Project project,
       Engine engine,
@@ -65,7 +68,13 @@ public record Context(
   public String keyOf(Input input) {
     String name = Name.key(input.name());
     boolean query = input.definition() instanceof Source && project.models().containsKey(name);
-    return keys().ofSource(name) + (query ? "/sql" : "");
+    return keys().ofSource(name) + (query ? QUERY : "");
+  }
+
+  /** The name of the input that has such a key, unless it may be another project's. */
+  public Optional<String> nameOf(String key) {
+    return keys()
+        .sourceOf(key.endsWith(QUERY) ? key.substring(0, key.length() - QUERY.length()) : key);
   }
 
   public ModelState state(Model model) {

@@ -130,9 +130,14 @@ public final class Ledger {
 
   /** The keys of all models that it knows, also those that have left their project. */
   public List<String> modelKeys() {
+    return owners(MODEL);
+  }
+
+  /** The owners whose names begin with a prefix, by the rest of their names. */
+  public List<String> owners(String prefix) {
     return owners.keySet().stream()
-        .filter(owner -> owner.startsWith(MODEL) && !read(owner).isEmpty())
-        .map(owner -> owner.substring(MODEL.length()))
+        .filter(owner -> owner.startsWith(prefix) && !read(owner).isEmpty())
+        .map(owner -> owner.substring(prefix.length()))
         .toList();
   }
 

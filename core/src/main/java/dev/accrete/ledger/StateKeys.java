@@ -57,6 +57,22 @@ public final class StateKeys {
     return name + sources;
   }
 
+  /** The name that {@link #ofSource} made a key of, if no other project can have made it. */
+  public Optional<String> sourceOf(String key) {
+    // A copy of a project under a new name goes on with the original's entries on sources.
+    boolean shared =
+        claims.entrySet().stream()
+            .anyMatch(
+                entry ->
+                    entry.getValue().sources().equals(sources)
+                        && !keys.containsValue(entry.getKey())
+                        && !isOurs(entry.getKey(), entry.getValue()));
+    boolean ours = sources.isEmpty() ? !key.matches(".*_[0-9a-f]{8}") : key.endsWith(sources);
+    return ours && !shared
+        ? Optional.of(key.substring(0, key.length() - sources.length()))
+        : Optional.empty();
+  }
+
   /** The keys of the project's models that it no longer has. */
   public List<String> departed() {
     Set<String> used = new HashSet<>(keys.values());

@@ -13,9 +13,11 @@ import dev.accrete.sql.TableName;
 import dev.accrete.time.Grain;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,17 +29,39 @@ import java.util.stream.Stream;
 final class Cache {
   private static final Duration PATIENCE = Duration.ofMinutes(30);
   private static final String ENTRY = "cache";
+  private static final String INPUT = "input";
 
   private final Context context;
   private final String owner;
+  private final String input;
   private final String signature;
   private final List<TableName> tables = new ArrayList<>();
 
-  /** {@code kind} is a lower-case word, and {@code subject} tells it from others of that kind. */
+  /**
+   * {@code kind} is a lower-case word, and {@code subject} tells it from others of that kind. It
+   * begins with the {@link Context#keyOf key} of the input that it is about.
+   */
   Cache(Context context, String kind, List<String> subject, String signature) {
     this.context = context;
     this.owner = kind + "_" + Hashes.text(subject);
+    this.input = subject.get(0);
     this.signature = signature;
+  }
+
+  /** The tables of all caches in the warehouse, each with the key of its input. */
+  static Map<TableName, String> allTables(Context context) {
+    String dataset = context.project().target().stateDataset();
+    Set<String> names = context.engine().tables(dataset);
+    Map<TableName, String> found = new HashMap<>();
+    for (String owner : context.ledger().owners("")) {
+      String input = context.ledger().read(owner).get(INPUT);
+      if (input != null) {
+        names.stream()
+            .filter(name -> name.startsWith(owner + "_"))
+            .forEach(name -> found.put(new TableName(dataset, name), input));
+      }
+    }
+    return found;
   }
 
   /** Names one of its tables, before it is first read. */
@@ -111,6 +135,9 @@ final class Cache {
     Map<String, String> entries = new TreeMap<>();
     Packed.put(
         entries, ENTRY, Packed.join(Stream.concat(Stream.of(signature), texts.stream()).toList()));
+    if (!tables.isEmpty()) {
+      entries.put(INPUT, input);
+    }
     return entries;
   }
 }

@@ -11,14 +11,26 @@ import java.util.TreeMap;
 
 /** A source's entries in the ledger, in sections that are written one at a time. */
 final class Memory {
+  private static final String OWNER = "source:";
+
   private final Context context;
   private final String owner;
   private final String section;
 
   Memory(Source source, Context context, String section) {
     this.context = context;
-    this.owner = "source:" + context.keys().ofSource(source.name().key());
+    this.owner = OWNER + context.keys().ofSource(source.name().key());
     this.section = section + "/";
+  }
+
+  /** The keys of the sources, of any project, that have a section. */
+  static List<String> having(Context context, String section) {
+    return context.ledger().owners(OWNER).stream()
+        .filter(
+            key ->
+                context.ledger().read(OWNER + key).keySet().stream()
+                    .anyMatch(entry -> entry.startsWith(section + "/")))
+        .toList();
   }
 
   Map<String, String> read() {

@@ -4,6 +4,9 @@ import dev.accrete.input.Context;
 import dev.accrete.input.Input;
 import dev.accrete.input.Inputs;
 import dev.accrete.project.Source;
+import dev.accrete.sql.TableName;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Opens sources. */
 public final class Sources {
@@ -18,6 +21,16 @@ public final class Sources {
         .uniqueKey()
         .<Input>map(key -> new UniqueInput(delivered, key, context))
         .orElse(delivered);
+  }
+
+  /**
+   * The tables that are kept about the inputs of any project, each with the {@link Context#keyOf
+   * key} of its input. A run makes any of them again that it misses.
+   */
+  public static Map<TableName, String> allTables(Context context) {
+    Map<TableName, String> tables = new HashMap<>(Cache.allTables(context));
+    tables.putAll(UploadedFiles.allTables(context));
+    return tables;
   }
 
   private static Input delivered(Source source, Context context, Inputs inputs) {

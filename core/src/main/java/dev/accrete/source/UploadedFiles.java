@@ -21,10 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The copy of a source's local files in a target whose engine cannot read them. */
 final class UploadedFiles {
   private static final Duration PATIENCE = Duration.ofMinutes(30);
+  private static final String SECTION = "upload";
 
   private final FileInput input;
   private final FileIndex index;
@@ -39,12 +41,21 @@ final class UploadedFiles {
     this.input = input;
     this.index = index;
     context = input.context;
-    memory = new Memory(input.source, context, "upload");
-    String key = context.keys().ofSource(input.source.name().key());
-    String name = key.matches("[a-z0-9_]+") ? key : Hashes.text(List.of(key));
-    table = new TableName(context.project().target().stateDataset(), "upload_" + name);
+    memory = new Memory(input.source, context, SECTION);
+    table = table(context, context.keys().ofSource(input.source.name().key()));
     signature = input.signature() + " " + Hashes.text(Column.names(input.columns()));
     relation = refresh();
+  }
+
+  /** The copies that the ledger knows, each with the key of its source. */
+  static Map<TableName, String> allTables(Context context) {
+    return Memory.having(context, SECTION).stream()
+        .collect(Collectors.toMap(key -> table(context, key), key -> key));
+  }
+
+  private static TableName table(Context context, String key) {
+    String name = key.matches("[a-z0-9_]+") ? key : Hashes.text(List.of(key));
+    return new TableName(context.project().target().stateDataset(), "upload_" + name);
   }
 
   String relation() {

@@ -81,6 +81,27 @@ class DiffCommandTest {
   }
 
   @Test
+  void theLastDigitsOfFloatsAreNoDifferenceInATableWithoutAKey() throws IOException {
+    String table = "sql: SELECT day, shop, amount / 3 AS third FROM {{e}}";
+    write("tables/t.yml", table);
+    call("run").exits(0);
+
+    write("tables/t.yml", table.replace("/ 3", "/ 3 * (1 + 1e-14)"));
+    call("diff").exits(0);
+    write("tables/t.yml", table.replace("/ 3", "/ IF(amount = 30, 4, 3)"));
+    assertThat(csv("diff t")).isEqualTo(HEADER + "t,differs,0,0,1\n");
+  }
+
+  @Test
+  void oppositeInfinitiesDiffer() throws IOException {
+    total("SUM(amount) / 0");
+    call("run").exits(0);
+
+    total("-SUM(amount) / 0");
+    assertThat(csv("diff --exclude above")).isEqualTo(HEADER + "v,differs,0,0,8\n");
+  }
+
+  @Test
   void countsRowsAndColumnsThatComeAndGo() throws IOException {
     write("views/v.yml", VIEW + "filters: shop IS NOT NULL\nderived: {name: one, sql: '1'}");
     assertThat(csv("diff --exclude above")).isEqualTo(HEADER + "v,differs,0,2,0\n");

@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 
 /**
  * Has the engine pair the rows of two tables by their keys, and say how they differ. Where the keys
- * that both have do not tell the rows apart, a row is paired only with an equal one.
+ * that both have do not tell the rows apart, all columns but floats may; or else a row is paired
+ * only with an equal one.
  */
 final class TableComparison {
   private static final int ROWS_SHOWN = 3;
@@ -46,7 +47,18 @@ final class TableComparison {
     this.after = after;
     this.shared = Column.names(after.columns()).stream().filter(name -> has(before, name)).toList();
     List<String> both = identity.stream().filter(n -> has(before, n) && has(after, n)).toList();
-    this.keys = !both.isEmpty() && isUnique(before, both) && isUnique(after, both) ? both : shared;
+    // A float that is part of the key would make a row differ by its last digits.
+    List<String> exact = shared.stream().filter(name -> !isReal(name)).toList();
+    this.keys =
+        Stream.of(both, exact)
+            .distinct()
+            .filter(
+                some ->
+                    !some.isEmpty()
+                        && (some.equals(shared)
+                            || (isUnique(before, some) && isUnique(after, some))))
+            .findFirst()
+            .orElse(shared);
     this.values =
         shared.stream().filter(n -> keys.stream().noneMatch(n::equalsIgnoreCase)).toList();
   }
@@ -145,18 +157,24 @@ final class TableComparison {
     return alike || isNumber(column) ? table.col(column) : Sql.text(table.col(column));
   }
 
+  private boolean isReal(String column) {
+    return Stream.of(before, after)
+        .anyMatch(table -> table.col(column).type().kind() == TypeKind.DOUBLE);
+  }
+
   private boolean isNumber(String column) {
     return NUMBERS.contains(before.col(column).type().kind())
         && NUMBERS.contains(after.col(column).type().kind());
   }
 
-  // Floating-point sums differ with the order in which they were added up.
+  // Floating-point sums differ with the order in which they were added up. The bound is strict, or
+  // opposite infinities would agree.
   private Expr agree(Expr old, Expr now) {
     if (old.type().kind() != TypeKind.DOUBLE && now.type().kind() != TypeKind.DOUBLE) {
       return Sql.same(old, now);
     }
     Expr size = call("LEAST", call("ABS", real(old)), call("ABS", real(now)));
-    return Sql.same(old, now).or(distance(old, now).le(TOLERANCE.times(size)));
+    return Sql.same(old, now).or(distance(old, now).lt(TOLERANCE.times(size)));
   }
 
   private boolean isRealArray(int column) {

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SourceAuditsTest {
   private static final String TOTAL = "SELECT SUM(total) AS total FROM {{v}}";
@@ -107,6 +109,46 @@ class SourceAuditsTest {
 
     call("run").exits(0);
     assertThat(call("run", "--recheck").exits(1).err()).contains("amount=20");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "UPDATE raw SET amount = -1 WHERE id = 9 | run",
+        "INSERT INTO raw VALUES ('2024-03-03', 3, -1) | run",
+        "UPDATE raw SET amount = -1 WHERE id = 5 | backfill --from 2024-03-05",
+        "UPDATE raw SET amount = -1 WHERE id = 5 | run v --full"
+      })
+  void lateHidesNoDayFromAnAuditThatAModelTakesIn(String change, String command)
+      throws IOException {
+    lateTable("amount > 0");
+    call("sql", change).exits(0);
+
+    assertThat(call(command.split(" ")).exits(1).err()).contains("fails on 1 row", "amount=-1");
+    assertThat(Call.csv(project, "SELECT SUM(total) AS s FROM {{v}}")).isEqualTo("s\n8\n");
+  }
+
+  @Test
+  void aRepeatedKeyMayBeMendedOnADayThatLateHasClosed() throws IOException {
+    lateTable("{unique: id}");
+    call("sql", "INSERT INTO raw VALUES ('2024-03-11', 1, 1)").exits(0);
+    assertThat(call("run").exits(1).err()).contains("fails on 1 key", "id=1 is on 2 rows");
+
+    call("sql", "UPDATE raw SET id = 0 WHERE day = '2024-03-01'").exits(0);
+    call("run").exits(0);
+  }
+
+  /** Ten days without the third, built through the ninth. */
+  private void lateTable(String audits) throws IOException {
+    call(
+            "sql",
+            "CREATE TABLE raw AS SELECT make_date(2024, 3, id) AS day, id, 1 AS amount FROM range(1, 11) t(id) WHERE id <> 3")
+        .exits(0);
+    write("sources/e.yml", "table: raw\ntime: day\nready: next\nlate: 1d\naudits: " + audits);
+    write("views/v.yml", "base_table: e\nmetrics: total");
+    call("run").exits(0);
   }
 
   @Test

@@ -133,7 +133,11 @@ final class RowAudit {
     Rows shown =
         context.query(
             Audits.telling(failing, terms.get(0), context.dialect()).first(SHOWN, List.of()));
-    return fault(byDay, "row", shown.rows().stream().map(shown::describe).toList());
+    return fault(
+        byDay.rows().stream().mapToLong(row -> row.integer(1)).sum(),
+        "row",
+        shown.rows().stream().map(shown::describe).toList(),
+        byDay);
   }
 
   private Optional<Fault> repeats(Relation keys, Expr isNew) {
@@ -146,26 +150,31 @@ final class RowAudit {
             : keys.join(
                 recent, Sql.all(names.stream().map(n -> keys.col(n).eq(recent.col(n))).toList()));
     Relation repeated =
-        candidates.groupHaving(
-            keys.cols(names), Sql.COUNT.gt(1), Sql.COUNT.as("n"), Sql.max(keys.col(DAY)).as(DAY));
-    Rows byDay = countByDay(repeated);
-    if (byDay.isEmpty()) {
+        candidates
+            .groupHaving(keys.cols(names), Sql.COUNT.gt(1), Sql.COUNT.as("n"))
+            .named("repeated", "The keys that are on several rows");
+    long count = context.query(repeated.count()).only().integer(0);
+    if (count == 0) {
       return Optional.empty();
     }
+    // Any of a key's rows may be the one that gets mended.
+    Relation rows =
+        keys.join(
+            repeated, Sql.all(names.stream().map(n -> keys.col(n).eq(repeated.col(n))).toList()));
     return fault(
-        byDay,
+        count,
         "key",
         context.query(repeated.first(SHOWN, names)).rows().stream()
             .map(row -> row.describe(terms, 0) + " is on " + row.text(names.size()) + " rows")
-            .toList());
+            .toList(),
+        countByDay(rows.select(keys.col(DAY))));
   }
 
   private Rows countByDay(Relation faults) {
     return context.query(faults.group(faults.col(DAY), Sql.COUNT.as("n")));
   }
 
-  private static Optional<Fault> fault(Rows byDay, String noun, List<String> examples) {
-    long count = byDay.rows().stream().mapToLong(row -> row.integer(1)).sum();
+  private static Optional<Fault> fault(long count, String noun, List<String> examples, Rows byDay) {
     List<Row> dated = byDay.rows().stream().filter(row -> !row.isNull(0)).toList();
     return Optional.of(
         new Fault(

@@ -13,7 +13,6 @@ import dev.accrete.project.Audit;
 import dev.accrete.project.Source;
 import dev.accrete.project.SourceAudit;
 import dev.accrete.sql.TableName;
-import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -26,25 +25,24 @@ import java.util.TreeMap;
 
 /** Audits each source once in a run, on the days that have changed since they last passed. */
 public final class SourceAudits {
-  /** Which days to look at. */
-  public enum Depth {
-    CHANGED_DAYS,
-    ALL_DAYS
-  }
-
   private static final String OWNER = "audits:";
 
   private final Context context;
   private final Inputs inputs;
-  private final Depth depth;
+  private final DaySet doubted;
   private final Duration patience;
   private final Map<String, List<String>> errors = new HashMap<>();
 
-  /** {@code patience} is how long to wait for another run that audits the same source. */
-  public SourceAudits(Context context, Inputs inputs, Depth depth, Duration patience) {
+  /**
+   * The audits of one run.
+   *
+   * @param doubted the days to look at whatever metadata and {@code late} say
+   * @param patience how long to wait for another run that audits the same source
+   */
+  public SourceAudits(Context context, Inputs inputs, DaySet doubted, Duration patience) {
     this.context = context;
     this.inputs = inputs;
-    this.depth = depth;
+    this.doubted = doubted;
     this.patience = patience;
   }
 
@@ -145,14 +143,14 @@ public final class SourceAudits {
     Map<String, String> stored = new TreeMap<>(context.ledger().read(owner));
     AuditRecord last =
         Optional.ofNullable(stored.get(audit.id()))
-            .filter(text -> depth == Depth.CHANGED_DAYS && !audit.hasForgotten())
+            .filter(text -> !audit.hasForgotten())
             .map(AuditRecord::parse)
             .orElse(AuditRecord.NONE);
     // Taken before any row is read, so that a later change shows next time.
     ChangeTokens tokens = source.tokens();
     boolean dated = source.time().isPresent();
     long undated = dated ? source.rowCounts().undated() : 0;
-    DaySet due = last.due(source, tokens);
+    DaySet due = last.due(source, tokens, context).union(doubted);
     if (due.isEmpty() && !last.failed() && undated == last.undated()) {
       records.put(audit.id(), last.text());
       return Optional.empty();
@@ -160,16 +158,15 @@ public final class SourceAudits {
     List<Write> writes = audit.remember(due);
     if (!writes.isEmpty()) {
       // The days stay due if the run ends among the writes.
-      stored.put(audit.id(), new AuditRecord(last.seen(), last.newest(), 0, true, due).text());
+      stored.put(audit.id(), new AuditRecord(last.seen(), last.withRows(), 0, true, due).text());
       context.ledger().commit(List.of(), owner, stored);
       context.ledger().commit(writes, owner, stored);
     }
     Optional<RowAudit.Fault> fault = audit.find(due);
-    LocalDate newest =
-        dated ? source.rowCounts().last(context.today()).orElse(DayRange.MIN) : DayRange.MIN;
+    DaySet withRows = dated ? source.rowCounts().days() : DaySet.NONE;
     DaySet open = fault.map(RowAudit.Fault::days).orElse(DaySet.NONE);
     records.put(
-        audit.id(), new AuditRecord(tokens, newest, undated, fault.isPresent(), open).text());
+        audit.id(), new AuditRecord(tokens, withRows, undated, fault.isPresent(), open).text());
     return fault.map(RowAudit.Fault::message);
   }
 }

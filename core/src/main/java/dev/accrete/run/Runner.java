@@ -5,6 +5,7 @@ import dev.accrete.execute.Statement;
 import dev.accrete.input.Input;
 import dev.accrete.project.Model;
 import dev.accrete.project.Selection;
+import dev.accrete.time.DaySet;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -77,9 +78,9 @@ public final class Runner {
         new SourceAudits(
             workspace.context(),
             workspace,
-            request.has(Request.Option.RECHECK)
-                ? SourceAudits.Depth.ALL_DAYS
-                : SourceAudits.Depth.CHANGED_DAYS,
+            request.has(Request.Option.RECHECK) || request.has(Request.Option.FULL)
+                ? DaySet.ALL
+                : request.forced(),
             Workspace.PATIENCE);
     // What is left out is read as it stands.
     List<Input> standing =

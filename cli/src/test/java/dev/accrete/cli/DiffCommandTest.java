@@ -145,6 +145,16 @@ class DiffCommandTest {
   }
 
   @Test
+  void fromIsNotBlamedForARefusal() throws IOException {
+    write("sources/e.yml", "file: e.csv\ntime: day\nretention: 2d");
+    call("run").exits(0);
+    write("views/v.yml", VIEW + "filters: amount > 0");
+
+    assertThat(call("diff --from 2024-03-04").exits(1).err())
+        .contains("its definition has changed: its filters, and that needs");
+  }
+
+  @Test
   void fromLeavesOffsetsAndOtherFactsTheirEarlierDays() throws IOException {
     write("metrics/up.yml", "source: v\nmetrics: [{name: past, sql: SUM(total), offset: 3d}]");
     write("metrics/raw.yml", "source: e\nmetrics: [{name: n, sql: COUNT(*)}]");

@@ -4,6 +4,7 @@ import dev.accrete.ledger.Build;
 import dev.accrete.ledger.Signature;
 import dev.accrete.plan.ModelPlanner;
 import dev.accrete.plan.Succession;
+import dev.accrete.project.Model;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.time.LocalDate;
@@ -33,9 +34,11 @@ record Takeover(
     if (!intact) {
       return "a table of its state is missing";
     }
+    // A diff plans a variant that starts later, which is no edit of the user's.
+    Model written = workspace.model(planner.model().name().text());
     return old.signature().equals(planner.signature())
         ? "its table is missing"
-        : DefinitionParts.describe(DefinitionParts.changedSince(old, workspace, planner.model()))
+        : DefinitionParts.describe(DefinitionParts.changedSince(old, workspace, written))
             + (retyped.isEmpty() ? "" : " (" + String.join("; ", retyped) + ")");
   }
 

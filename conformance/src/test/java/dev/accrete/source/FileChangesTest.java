@@ -9,6 +9,7 @@ import dev.accrete.error.ProjectException;
 import dev.accrete.input.DailyRowCounts;
 import dev.accrete.input.Input;
 import dev.accrete.ledger.ChangeTokens;
+import dev.accrete.run.Pruner;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import java.io.IOException;
@@ -231,6 +232,21 @@ class FileChangesTest extends SourceTest {
     assertThat(rows("FROM _accrete.upload_e")).hasSize(3);
     assertThat(rows(days())).isEqualTo(expected);
     assertThat(uploadedRows).containsExactly(1L);
+  }
+
+  @Test
+  void anUploadIsPrunedOnceItsSourceHasGone() throws IOException {
+    actAsRemote();
+    writeDays(3);
+    days().relation();
+    assertThat(new Pruner(open(Access.WRITE)).find()).isEmpty();
+
+    Files.delete(path("sources/e.yml"));
+    Pruner pruner = new Pruner(open(Access.WRITE));
+    pruner.find().forEach(pruner::drop);
+
+    assertThat(context().engine().tables("_accrete")).containsExactly("ledger");
+    assertThat(rows(days())).hasSize(3);
   }
 
   @Test

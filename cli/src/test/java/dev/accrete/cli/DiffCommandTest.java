@@ -47,6 +47,21 @@ class DiffCommandTest {
   }
 
   @Test
+  void aTypeThatChangesUpstreamIsNamedAsTheCause() throws IOException {
+    total("SUM(amount / 2)");
+
+    assertThat(call("plan above").exits(0).out()).contains("v.total was HUGEINT and is DOUBLE");
+  }
+
+  @Test
+  void aNewWindowIsNoChangeOfMetrics() throws IOException {
+    write("views/above.yml", "base_table: v\nmetrics: best\nwindows: [2d, 3d]");
+
+    assertThat(call("diff --format json").exits(1).out())
+        .contains("\"definitions_changed\": [\"its windows\"]");
+  }
+
+  @Test
   void anEditThatMovesNothingIsNamedAndIsNoDifference() throws IOException {
     total("SUM(amount + 0)");
 
@@ -63,6 +78,27 @@ class DiffCommandTest {
     call("diff").exits(0);
     total("SUM(amount / IF(amount = 30, 4, 3))");
     assertThat(csv("diff c")).isEqualTo(HEADER + "c,differs,0,0,3\n");
+  }
+
+  @Test
+  void theLastDigitsOfFloatsAreNoDifferenceInATableWithoutAKey() throws IOException {
+    String table = "sql: SELECT day, shop, amount / 3 AS third FROM {{e}}";
+    write("tables/t.yml", table);
+    call("run").exits(0);
+
+    write("tables/t.yml", table.replace("/ 3", "/ 3 * (1 + 1e-14)"));
+    call("diff").exits(0);
+    write("tables/t.yml", table.replace("/ 3", "/ IF(amount = 30, 4, 3)"));
+    assertThat(csv("diff t")).isEqualTo(HEADER + "t,differs,0,0,1\n");
+  }
+
+  @Test
+  void oppositeInfinitiesDiffer() throws IOException {
+    total("SUM(amount) / 0");
+    call("run").exits(0);
+
+    total("-SUM(amount) / 0");
+    assertThat(csv("diff --exclude above")).isEqualTo(HEADER + "v,differs,0,0,8\n");
   }
 
   @Test
@@ -106,6 +142,16 @@ class DiffCommandTest {
 
     assertThat(csv("diff --from 2024-03-03"))
         .isEqualTo(HEADER + "v,differs,0,0,4\nabove,differs,0,0,4\n");
+  }
+
+  @Test
+  void fromIsNotBlamedForARefusal() throws IOException {
+    write("sources/e.yml", "file: e.csv\ntime: day\nretention: 2d");
+    call("run").exits(0);
+    write("views/v.yml", VIEW + "filters: amount > 0");
+
+    assertThat(call("diff --from 2024-03-04").exits(1).err())
+        .contains("its definition has changed: its filters, and that needs");
   }
 
   @Test

@@ -180,6 +180,33 @@ class ScansTest {
     scans(1, "50");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aKeyThatChangesWhileItsDayIsAwayCountsWhenThatIsBack(boolean recheck) {
+    joinRates("c.id = b.id");
+    run();
+    project.delete("data/1.csv");
+    assertThat(failure(TestProject.everything())).contains("has lost rows");
+    rates("2,1\n77,1\n");
+    Request request =
+        recheck ? TestProject.everything(Request.Option.RECHECK) : TestProject.everything();
+    assertThat(failure(request)).contains("has lost rows");
+    day(1, "1,1,10");
+    scans(1, "10");
+  }
+
+  @Test
+  void soDoesOneThatChangesWhileTheSourceNamesOtherFiles() {
+    joinRates("c.id = b.id");
+    run();
+    source("file: data/8*.csv");
+    rates("2,1\n77,1\n");
+    assertThat(failure(TestProject.everything())).contains("has lost rows");
+    source("file: data/*.csv");
+    run();
+    assertThat(total()).isEqualTo("10");
+  }
+
   @Test
   void aQueryOverAViewIsReadWhereThatChangedWithItsTotals() {
     project.write("views/inner.yml", "base_table: raw\nmetrics: total\nbreakdowns: id\n");

@@ -66,7 +66,10 @@ public final class JoinedKeys {
                 Packed.join(keys.names()),
                 context.keyOf(columns.input()),
                 Packed.join(columns.names())),
-            lookUp.signature() + Packed.join(Column.names(lookUp.columns())));
+            // Under another signature, the days hold other keys than a model may have seen.
+            columns.input().signature()
+                + lookUp.signature()
+                + Packed.join(Column.names(lookUp.columns())));
     Relation.Scan kept =
         cache.table(
             "hashes",

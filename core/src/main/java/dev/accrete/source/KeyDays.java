@@ -8,7 +8,6 @@ import dev.accrete.ledger.ChangeTokens;
 import dev.accrete.ledger.Packed;
 import dev.accrete.relation.Dates;
 import dev.accrete.relation.Relation;
-import dev.accrete.relation.Renderer;
 import dev.accrete.relation.Sql;
 import dev.accrete.sql.Column;
 import dev.accrete.sql.TypeKind;
@@ -17,7 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The days on which a dated input holds each value of the columns that a join compares. */
+/**
+ * The days on which a dated input holds each value of the columns that a join compares, or once
+ * did. A day can come back as a model last saw it, as when a missing file is restored.
+ */
 final class KeyDays {
   private static final String DAY = "day";
   private static final long BATCH_ROWS = 4_000_000;
@@ -92,21 +94,26 @@ final class KeyDays {
   }
 
   private DaySet refresh() {
+    try (Staging staging = new Staging(context.engine())) {
+      refresh(staging);
+    }
+    return DaySet.NONE;
+  }
+
+  private void refresh(Staging staging) {
     Optional<Stored> stored = stored();
     DaySet stale = stale(stored);
     DaySet withRows = input.rowCounts().days();
-    List<Write> writes =
-        new ArrayList<>(stored.isPresent() ? List.of() : Cache.anew(table, Optional.of(DAY)));
+    boolean first = cache.read().isEmpty();
+    List<Write> writes = new ArrayList<>(first ? Cache.anew(table, Optional.of(DAY)) : List.of());
     for (DaySet part : input.parts(stale, BATCH_ROWS)) {
-      Relation rows = new DayRows(input, context).on(part);
-      Relation pairs =
-          rows.select(
-              keys.copied(rows), Dates.dayOf(Sql.opaque(input.time().orElseThrow())).as(DAY));
+      String pairs = context.sql(first ? pairs(part) : newPairs(part));
       writes.add(
-          new Write.Replace(
+          new Write.Append(
               table.table(),
-              Renderer.expression(context.dialect(), Dates.on(table.col(DAY), part)),
-              context.sql(pairs.group(pairs.cols(Column.names(table.columns()))))));
+              first
+                  ? pairs
+                  : context.sql(Relation.from(staging.stage("pairs", pairs), table.columns()))));
     }
     ChangeTokens before = stored.map(Stored::tokens).orElse(ChangeTokens.UNKNOWN);
     cache.write(
@@ -116,6 +123,20 @@ final class KeyDays {
                 new Stored(before.with(stale, ChangeTokens.UNKNOWN), known.withRows().minus(stale))
                     .texts()),
         new Stored(before.with(stale, input.tokens()), withRows).texts());
-    return DaySet.NONE;
+  }
+
+  private Relation pairs(DaySet days) {
+    Relation rows = new DayRows(input, context).on(days);
+    Relation pairs =
+        rows.select(keys.copied(rows), Dates.dayOf(Sql.opaque(input.time().orElseThrow())).as(DAY));
+    return pairs.group(pairs.cols(Column.names(table.columns())));
+  }
+
+  private Relation newPairs(DaySet days) {
+    Relation now = pairs(days).as("fresh");
+    Relation known = table.where(Dates.on(table.col(DAY), days)).extend().as("known");
+    return now.join(
+            Relation.JoinKind.ANTI, known, Sql.sameKey(now, known, Column.names(table.columns())))
+        .select(now.all());
   }
 }

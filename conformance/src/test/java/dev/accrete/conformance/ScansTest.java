@@ -208,6 +208,18 @@ class ScansTest {
   }
 
   @Test
+  void aTextThatTheJoinNeverMeetsNeedNotBeOfTheOtherKeysType() {
+    project.write("views/inner.yml", "base_table: raw\nmetrics: total\nbreakdowns: id\n");
+    source(
+        "sql: SELECT period_start AS day, total AS amount FROM {{inner.detail}} d JOIN {{c}} c ON c.id = d.id");
+    rates("1,1\n2,1\n");
+    project.run();
+    rates("1,1\n2,1\n5,1\n");
+    assertThat(project.run().models()).extracting(ModelReport::daysScanned).containsExactly(0L, 1L);
+    assertThat(total()).isEqualTo("30");
+  }
+
+  @Test
   void aQueryOverAViewIsReadWhereThatChangedWithItsTotals() {
     project.write("views/inner.yml", "base_table: raw\nmetrics: total\nbreakdowns: id\n");
     source("sql: SELECT period_start AS day, total AS amount FROM {{inner.totals}}");

@@ -7,9 +7,11 @@ import dev.accrete.input.Input;
 import dev.accrete.ledger.ChangeTokens;
 import dev.accrete.ledger.Packed;
 import dev.accrete.relation.Dates;
+import dev.accrete.relation.Expr;
 import dev.accrete.relation.Relation;
 import dev.accrete.relation.Sql;
 import dev.accrete.sql.Column;
+import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.time.DaySet;
 import java.util.ArrayList;
@@ -60,11 +62,24 @@ final class KeyDays {
         table.join(
             wanted,
             Sql.all(
-                keys.copies().stream().map(key -> table.col(key).eq(wanted.col(key))).toList()));
+                keys.copies().stream()
+                    .map(key -> equal(table.col(key), wanted.col(key)))
+                    .toList()));
     List<Row> days = context.query(found.group(table.col(DAY))).rows();
     return DaySet.of(days.stream().map(row -> row.date(0)).toList())
         .union(unknown)
         .union(DayRows.EDGE);
+  }
+
+  private static Expr equal(Expr held, Expr wanted) {
+    return comparable(held, wanted.type()).eq(comparable(wanted, held.type()));
+  }
+
+  // These are also keys that the join never meets, such as the label of a view's totals.
+  private static Expr comparable(Expr key, ColumnType other) {
+    return key.type().kind() == TypeKind.STRING && other.kind() != TypeKind.STRING
+        ? Sql.form(other, (dialect, sql) -> dialect.comparable(sql.get(0), other), key)
+        : key;
   }
 
   /** The change tokens under which it was written, and the days that had rows then. */

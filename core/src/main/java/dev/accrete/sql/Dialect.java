@@ -296,6 +296,13 @@ public interface Dialect {
     return "CAST(" + value + " AS " + type.sql() + ")";
   }
 
+  /**
+   * A text as it compares with another type; NULL where that comparison would fail on its value.
+   */
+  default String comparable(String text, ColumnType other) {
+    return text;
+  }
+
   /** Casts to a user's type, rounding to a decimal's scale. */
   default String cast(String value, DeclaredType type) {
     return cast(value, type(type));

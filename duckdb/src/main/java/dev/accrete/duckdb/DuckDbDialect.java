@@ -304,6 +304,11 @@ public final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String comparable(String text, ColumnType other) {
+    return "TRY_" + cast(text, other);
+  }
+
+  @Override
   public Optional<Typed> distinctKey(Typed value) {
     if (!Types.isNested(value.type())) {
       return Optional.of(value);

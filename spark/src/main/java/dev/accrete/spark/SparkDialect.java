@@ -292,6 +292,11 @@ public final class SparkDialect implements Dialect {
   }
 
   @Override
+  public String comparable(String text, ColumnType other) {
+    return "TRY_" + cast(text, other);
+  }
+
+  @Override
   public Optional<Typed> distinctKey(Typed value) {
     // Spark compares arrays and structs as COUNT(DISTINCT) does, but no table stores a collation.
     return value.type().sql().matches("(?s).*\\b(MAP<|VARIANT|INTERVAL|COLLATE).*")

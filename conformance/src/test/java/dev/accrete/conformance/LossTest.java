@@ -6,9 +6,12 @@ import dev.accrete.run.Request;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a run keeps, and what it refuses, when a source has lost days. */
 class LossTest extends SmallShop {
+  private static final String RUNNING =
+      "sql: SELECT day, SUM(SUM(amount)) OVER (ORDER BY day) AS amount FROM {{%s}} GROUP BY 1\ntime: day\n";
   private static final String FLEETING = SOURCE + "retention: 2d\n";
 
   @Test
@@ -140,6 +143,34 @@ class LossTest extends SmallShop {
     project.write("data/3.csv", HEADER + "2024-03-03,DE,Bonn,1,1,x\n");
     run();
     assertThat(table()).containsExactly("2024-03-01|12", "2024-03-02|4", "2024-03-03|1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sources", "tables"})
+  void expiredRowsOfAQueryThatReadsAcrossDaysAreNamed(String kind) {
+    project.write("sources/raw.yml", FLEETING);
+    project.delete("sources/e.yml");
+    project.write(kind + "/e.yml", RUNNING.formatted("raw"));
+    run();
+    project.delete("data/1.csv");
+    run();
+    assertThat(project.warnings())
+        .anyMatch(
+            text ->
+                text.contains("oldest rows of raw, and 2024-03-03 changed")
+                    && text.contains("a table that stores the rows of raw"));
+  }
+
+  @Test
+  void aTableKeepsThemForSuchAQuery() {
+    project.write("sources/raw.yml", FLEETING);
+    project.write("tables/kept.yml", "sql: SELECT * FROM {{raw}}\ntime: day\n");
+    project.write("sources/e.yml", RUNNING.formatted("kept"));
+    run();
+    project.delete("data/1.csv");
+    run();
+    assertThat(project.warnings()).noneMatch(text -> text.contains("retention"));
+    assertThat(table()).containsExactly("2024-03-01|12", "2024-03-02|16", "2024-03-03|22");
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.accrete.input;
 
 import dev.accrete.ledger.ChangeTokens;
 import dev.accrete.project.Definition;
+import dev.accrete.project.Source;
 import dev.accrete.sql.Column;
 import dev.accrete.sql.Typed;
 import dev.accrete.time.DaySet;
@@ -41,6 +42,11 @@ public interface Input {
   /** Why a change can have all its days read again, and what would spare that. */
   default Optional<String> whyWhole() {
     return Optional.empty();
+  }
+
+  /** Whether the rows of a day may rest on rows of any day of this dated source. */
+  default boolean readsAcrossDays(Source dated) {
+    return false;
   }
 
   /**

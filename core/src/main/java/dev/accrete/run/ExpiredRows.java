@@ -2,6 +2,7 @@ package dev.accrete.run;
 
 import dev.accrete.error.AccreteException;
 import dev.accrete.input.DailyRowCounts;
+import dev.accrete.input.Input;
 import dev.accrete.ledger.Build;
 import dev.accrete.project.Definition;
 import dev.accrete.project.Model;
@@ -17,13 +18,14 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Watches the sources with a retention whose days are not the model's own. Their expired rows can
- * belong to days that are still in reach, where they would look like deleted ones.
+ * Watches the sources with a retention whose days are not the model's own, or that a query reads
+ * across days. Their expired rows can belong to days that are still in reach, where they would look
+ * like deleted ones.
  */
 final class ExpiredRows {
 
   /** A source with a retention, and the model's input that is or reads it. */
-  private record Fleeting(Source source, Source input, LocalDate oldest) {}
+  private record Fleeting(Source source, Source input, boolean acrossDays, LocalDate oldest) {}
 
   private final boolean stored;
   private final List<String> bases;
@@ -40,18 +42,27 @@ final class ExpiredRows {
         read = table.query();
       }
       if (read instanceof Source input) {
-        watch(workspace, input, input);
-        workspace.upstream(input).sources().forEach(source -> watch(workspace, source, input));
+        Input rows =
+            model instanceof StoredQuery
+                ? workspace.planner(model).rows().input(key)
+                : workspace.input(key);
+        watch(workspace, input, input, rows);
+        workspace
+            .upstream(input)
+            .sources()
+            .forEach(source -> watch(workspace, source, input, rows));
       }
     }
   }
 
-  private void watch(Workspace workspace, Source source, Source input) {
-    if (source.retentionDays().isPresent()
-        && source.time().isPresent()
-        && !sharesDays(source, input)) {
+  private void watch(Workspace workspace, Source source, Source input, Input rows) {
+    if (source.retentionDays().isEmpty() || source.time().isEmpty()) {
+      return;
+    }
+    boolean acrossDays = rows.readsAcrossDays(source);
+    if (acrossDays || !sharesDays(source, input)) {
       DailyRowCounts rowCounts = workspace.input(source.name().text()).rowCounts();
-      all.add(new Fleeting(source, input, rowCounts.first().orElse(DayRange.MAX)));
+      all.add(new Fleeting(source, input, acrossDays, rowCounts.first().orElse(DayRange.MAX)));
     }
   }
 
@@ -91,7 +102,7 @@ final class ExpiredRows {
                       + one.input().name()
                       + " a 'retention' of the days that it has in full";
       DaySet shrunk = days.intersect(found.shrunk());
-      if (!shrunk.isEmpty() && !allowLoss) {
+      if (!shrunk.isEmpty() && !allowLoss && !sharesDays(one.source(), one.input())) {
         throw AccreteException.failed(
             cause
                 + shrunk.describe()
@@ -99,8 +110,17 @@ final class ExpiredRows {
                 + remedy
                 + ". To go on with what is left, pass --allow-loss.");
       }
-      if (joined && !days.isEmpty() && !allowLoss) {
-        warnings.add(cause + days.describe() + " changed, perhaps for lack of them. " + remedy);
+      if ((joined || one.acrossDays()) && !days.isEmpty() && !allowLoss) {
+        warnings.add(
+            cause
+                + days.describe()
+                + " changed, perhaps for lack of them. "
+                + (joined
+                    ? remedy
+                    : "The query of "
+                        + one.input().name()
+                        + " reads all days: set 'by_day' if it need not, or have it read a table that stores the rows of "
+                        + one.source().name()));
       }
     }
     return warnings;

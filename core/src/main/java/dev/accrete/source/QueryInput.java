@@ -192,6 +192,11 @@ public final class QueryInput extends EngineInput {
     return read().stream().anyMatch(Input::awaitsChange);
   }
 
+  @Override
+  public boolean readsAcrossDays(Source dated) {
+    return parts.get().readsAcrossDays(dated);
+  }
+
   private boolean readsOutside() {
     return context
         .descriptions()

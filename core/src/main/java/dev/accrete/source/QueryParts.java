@@ -4,6 +4,7 @@ import dev.accrete.input.Context;
 import dev.accrete.input.Input;
 import dev.accrete.input.Trust;
 import dev.accrete.ledger.ChangeTokens;
+import dev.accrete.project.Definition;
 import dev.accrete.project.Name;
 import dev.accrete.project.Source;
 import dev.accrete.project.SqlText;
@@ -58,6 +59,20 @@ final class QueryParts implements KeyedJoin.Tables {
 
   boolean isWhole() {
     return dated.isEmpty();
+  }
+
+  boolean readsAcrossDays(Source other) {
+    return placeholders.stream()
+        .anyMatch(
+            placeholder ->
+                dated.contains(placeholder)
+                    ? inputs.apply(placeholder).readsAcrossDays(other)
+                    : isOrReads(inputs.apply(placeholder).definition(), other));
+  }
+
+  private boolean isOrReads(Definition input, Source other) {
+    return input.equals(other)
+        || (input instanceof Source && context.project().upstream(input).sources().contains(other));
   }
 
   /**

@@ -130,6 +130,11 @@ final class UniqueInput implements Input {
     return delivered.awaitsChange();
   }
 
+  @Override
+  public boolean readsAcrossDays(Source dated) {
+    return delivered.readsAcrossDays(dated);
+  }
+
   private boolean canBeIndexed() {
     return versions.key().canBeCopied(context) && versions.order().canBeCopied(context);
   }

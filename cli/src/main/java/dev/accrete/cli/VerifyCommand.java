@@ -95,12 +95,27 @@ final class VerifyCommand implements Subcommand {
               "Some rows differ although their inputs have not changed. This writes them again:"
                   + rewrites);
     }
-    if (verdicts.stream().anyMatch(verdict -> verdict.remedies().contains(new Remedy.Recheck()))) {
+    List<Remedy.Recheck> rechecks =
+        verdicts.stream()
+            .flatMap(verdict -> verdict.remedies().stream())
+            .filter(Remedy.Recheck.class::isInstance)
+            .map(Remedy.Recheck.class::cast)
+            .toList();
+    if (!rechecks.isEmpty()) {
       session
           .console()
           .info(
               "Inputs have changed since they were read. This brings the tables up to date:\n  "
                   + session.suggest("run --recheck"));
+    }
+    List<String> byDay = rechecks.stream().flatMap(one -> one.byDay().stream()).distinct().toList();
+    if (!byDay.isEmpty()) {
+      session
+          .console()
+          .info(
+              "If no input has changed, 'by_day' does not hold for "
+                  + String.join(" or ", byDay)
+                  + ". Take it out, or later runs will differ again.");
     }
   }
 

@@ -118,4 +118,19 @@ class VerifyCommandTest {
     Call.in(folder, "verify").exits(0);
     return advice;
   }
+
+  @Test
+  void aByDayThatMayBeWrongIsNamed(@TempDir Path folder) throws IOException {
+    Folders.write(folder, "accrete.yml", "name: p");
+    Folders.write(folder, "1.csv", "day,amount\n2024-03-01,1\n");
+    Folders.write(folder, "sources/e.yml", "file: '*.csv'\ntime: day");
+    Folders.write(
+        folder,
+        "tables/t.yml",
+        "time: day\nby_day: true\nsql: SELECT day, SUM(amount) OVER (ORDER BY day) AS so_far FROM {{e}}");
+    Call.in(folder, "run").exits(0);
+    Folders.write(folder, "2.csv", "day,amount\n2024-03-02,2\n");
+    Call.in(folder, "run").exits(0);
+    assertThat(Call.in(folder, "verify").exits(1).err()).contains("'by_day' does not hold for t.");
+  }
 }

@@ -2,12 +2,15 @@ package dev.accrete.verify;
 
 import dev.accrete.ledger.Build;
 import dev.accrete.plan.ModelPlanner;
+import dev.accrete.project.Model;
+import dev.accrete.project.Source;
 import dev.accrete.project.StoredQuery;
 import dev.accrete.time.DayRange;
 import dev.accrete.time.DaySet;
 import dev.accrete.time.Periods;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Tells the differences that changed inputs account for from those that no run would look for. */
 record Diagnosis(Subject subject) {
@@ -37,9 +40,19 @@ record Diagnosis(Subject subject) {
       remedies.add(rewrite(unexplained, withRows));
     }
     if (!explained.isEmpty()) {
-      remedies.add(new Remedy.Recheck());
+      remedies.add(new Remedy.Recheck(byDay()));
     }
     return remedies;
+  }
+
+  private List<String> byDay() {
+    Model model = subject.planner().model();
+    return Stream.concat(
+            model instanceof StoredQuery table ? Stream.of(table.query()) : Stream.empty(),
+            subject.context().project().upstream(model).sources().stream())
+        .filter(Source::byDay)
+        .map(source -> source.name().text())
+        .toList();
   }
 
   // A backfill rewrites what the days with rows reach, so it has to begin and end with such days.

@@ -22,7 +22,7 @@ import java.util.Optional;
 public final class JoinedKeys {
   /** What lets a look-up table go by its keys. */
   public static final String REMEDY =
-      "a JOIN ON equal columns of the two tables, without expressions or collations, would spare that";
+      "a JOIN from the dated table straight to it ON equal columns, without a subquery, WITH, expressions or collations, would spare that";
 
   private static final String HASH = "row_hash";
   private static final String UNKNOWN = "?";

@@ -181,6 +181,38 @@ class TablesTest extends SmallShop {
   }
 
   @Test
+  void daysThatRetentionTookSurviveNewAndMovedColumnsOfItsSource() {
+    project.write("sources/log.yml", "file: log/*.csv\ntime: day\nretention: 2d\n");
+    project.write("log/1.csv", "day,n\n2024-03-01,1\n");
+    project.write("log/2.csv", "n,day\n2,2024-03-02\n");
+    project.write("log/3.csv", "n,day\n3,2024-03-03\n");
+    define("time: day\nsql: SELECT * FROM {{log}}\n");
+    build();
+    project.delete("log/1.csv");
+    build();
+    project.write("log/3.csv", "n,day,tag\n3,2024-03-03,new\n");
+    build();
+    assertThat(project.lines("SELECT day, n, tag FROM {{t}} ORDER BY day"))
+        .containsExactly("2024-03-01|1|NULL", "2024-03-02|2|NULL", "2024-03-03|3|new");
+    assertThat(verdict().outcome()).isEqualTo(Verdict.Outcome.AGREES);
+  }
+
+  @Test
+  void aColumnThatATableGainsIsFilledOnTheDaysInReach() {
+    execute(
+        "CREATE TABLE log AS SELECT DATE '2024-03-01' + CAST(n AS INTEGER) AS day FROM range(4) AS r(n)");
+    project.write("sources/log.yml", "table: log\ntime: day\nretention: 3d\nlate: 1d\n");
+    define("time: day\nsql: SELECT * FROM {{log}}\n");
+    build();
+    execute("ALTER TABLE log ADD COLUMN n INTEGER DEFAULT 7");
+    build();
+    assertThat(project.table("t"))
+        .containsExactly("2024-03-01|NULL", "2024-03-02|NULL", "2024-03-03|7", "2024-03-04|7");
+    execute("ALTER TABLE log DROP COLUMN n");
+    assertThat(refusal()).contains("--allow-loss");
+  }
+
+  @Test
   void aSourceThatLosesItsDaysStopsIt() {
     define(BY_DAY);
     build();

@@ -47,7 +47,8 @@ public interface ModelPlanner {
 
   /**
    * The signature that it would have with the types in a build's state, where those are numbers
-   * that have since become wider. Such a state can be {@link #seed handed on}.
+   * that have since become wider, and without columns that its input has gained. Such a state can
+   * be {@link #seed handed on}.
    */
   Signature signatureBeforeWidening(Build old);
 

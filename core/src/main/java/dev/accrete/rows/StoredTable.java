@@ -7,6 +7,7 @@ import dev.accrete.input.Context;
 import dev.accrete.relation.Expr;
 import dev.accrete.relation.Output;
 import dev.accrete.relation.Relation;
+import dev.accrete.relation.Sql;
 import dev.accrete.sql.Column;
 import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.TableName;
@@ -52,6 +53,17 @@ public record StoredTable(Context context, Relation rows) {
         .filter(was -> was.kind() == TypeKind.INTEGER || now.type().kind() != TypeKind.INTEGER)
         .filter(was -> keepsNumbers(now))
         .orElse(now.type());
+  }
+
+  /** The same with NULL for those of some columns that it lacks. */
+  public StoredTable having(List<Column> wanted) {
+    List<Column> lacking = wanted.stream().filter(column -> type(column.name()).isEmpty()).toList();
+    return lacking.isEmpty()
+        ? this
+        : new StoredTable(
+            context,
+            rows.extend(Output.each(lacking, column -> Sql.nullOf(column.type()).as(column.name())))
+                .as("padded"));
   }
 
   /** Its rows as those of a new table, with numbers in that table's types. */

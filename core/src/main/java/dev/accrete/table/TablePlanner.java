@@ -28,7 +28,6 @@ import dev.accrete.rows.Probe;
 import dev.accrete.rows.StoredTable;
 import dev.accrete.rows.Suspect;
 import dev.accrete.sql.Column;
-import dev.accrete.sql.ColumnType;
 import dev.accrete.sql.TableName;
 import dev.accrete.sql.TypeKind;
 import dev.accrete.sql.Typed;
@@ -41,7 +40,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -67,14 +65,14 @@ public final class TablePlanner implements ModelPlanner {
             inputs,
             time.isPresent() ? query : () -> new WholeQuery(query.get(), context.dialect()));
     Audits.bind(new Probe(context, columns), model);
-    this.signature = signature(Column::type);
+    this.signature = signature(columns);
   }
 
-  private Signature signature(Function<Column, ColumnType> type) {
+  private Signature signature(List<Column> stored) {
     return Signature.of(
         Stream.concat(
                 rows.definition().stream(),
-                columns.stream().map(column -> column.name() + " " + type.apply(column).sql()))
+                stored.stream().map(column -> column.name() + " " + column.type().sql()))
             .toList(),
         List.of(),
         List.of(context.project().table(model).toString()));
@@ -82,7 +80,17 @@ public final class TablePlanner implements ModelPlanner {
 
   @Override
   public Signature signatureBeforeWidening(Build old) {
-    return stored(old).map(table -> signature(table::beforeWidening)).orElse(signature);
+    return stored(old).map(table -> signature(asStoredIn(table))).orElse(signature);
+  }
+
+  /**
+   * Its columns as an older table has them. With {@code *}, an input can add some, or move them.
+   */
+  private List<Column> asStoredIn(StoredTable table) {
+    return table.rows().columns().stream()
+        .flatMap(stored -> Column.find(columns, stored.name()).stream())
+        .map(column -> new Column(column.name(), table.beforeWidening(column)))
+        .toList();
   }
 
   /** A build's table, if that still holds what it wrote. */
@@ -151,13 +159,14 @@ public final class TablePlanner implements ModelPlanner {
     return List.of();
   }
 
-  // The same rows are to stand elsewhere or in wider types, or their table has gone.
+  // The same rows are to stand elsewhere, in wider types or more columns, or their table has gone.
   @Override
   public Succession.Seed seed(Succession succession) {
     Build next = succession.next();
     Optional<StoredTable> old = stored(succession.old());
     if (old.isPresent()) {
-      Relation kept = old.get().convertedFor(new Relation.Scan(next.output(), "next", columns));
+      Relation kept =
+          old.get().having(columns).convertedFor(new Relation.Scan(next.output(), "next", columns));
       Change copy =
           new Change.Append(next.output(), kept.where(on(kept, DaySet.upTo(next.readThrough()))));
       return new Succession.Seed(next, List.of(copy), List.of());

@@ -359,6 +359,17 @@ class ScansTest {
   }
 
   @Test
+  void aRunThatReadsOldDaysOfOneSourceStillTrustsTheLateOfAnother() {
+    table("late: 2d");
+    joinRates("c.id = b.id");
+    project.write("sources/other.yml", "table: t\ntime: day\nlate: 2d\n");
+    project.write("views/w.yml", "base_table: other\nmetrics: total\n");
+    run();
+    rates("2,1\n77,1\n");
+    assertThat(project.run().models()).extracting(ModelReport::daysScanned).containsExactly(8L, 2L);
+  }
+
+  @Test
   void aPlanSaysThatDaysMayChangeWhereAModelIsYetToBeBuilt() {
     project.write("views/w.yml", "base_table: v\nmetrics: top\n");
     project.write("metrics/top.yml", "metrics: [{name: top, sql: MAX(total)}]");

@@ -8,17 +8,20 @@ import dev.accrete.project.Source;
 import dev.accrete.time.DaySet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** How far a command relies on the user's word about inputs, and on what is remembered of them. */
 public final class Trust {
   private final Map<String, DaySet> settled = new HashMap<>();
   private final Map<String, DaySet> assumed = new HashMap<>();
+  private final Set<String> recounted = new HashSet<>();
   private boolean doubting;
-  private boolean recounting;
 
   /** Does work for which inputs are read the plain way. */
   public <T> T doubting(Supplier<T> work) {
@@ -37,7 +40,7 @@ public final class Trust {
 
   /** A text that changes when answers that rest on this trust no longer hold. */
   public String level() {
-    return doubting ? "doubting" : recounting ? "recounting" : "trusting";
+    return doubting ? "doubting" : "trusting all but " + recounted.size();
   }
 
   /** For how many built days it can still change, if it says. */
@@ -51,8 +54,8 @@ public final class Trust {
   /** The days of an input that {@code late} has closed for every built model that reads it. */
   public DaySet settled(Input input, Context context) {
     if (doubting
-        || recounting
         || !(input.definition() instanceof Source source)
+        || recounted.contains(source.name().key())
         || late(source).isEmpty()
         // The line of a retention is drawn from what the oldest days still hold.
         || source.retentionDays().isPresent()) {
@@ -90,9 +93,9 @@ public final class Trust {
     return assumed.getOrDefault(source.name().key(), DaySet.NONE);
   }
 
-  /** Has settled days counted too, from here on. */
-  public void recount() {
-    recounting = true;
-    assumed.clear();
+  /** Has the settled days of these sources counted too, from here on. */
+  public void recount(List<Source> sources) {
+    sources.forEach(source -> recounted.add(source.name().key()));
+    assumed.keySet().removeAll(recounted);
   }
 }

@@ -166,7 +166,7 @@ final class ModelRun {
     if (!plan.readsUncounted()) {
       return plan;
     }
-    context.trust().recount();
+    context.trust().recount(workspace.upstream(model).sources());
     return new RunPlan(workspace, planner, request, state).take();
   }
 

@@ -220,6 +220,16 @@ class ScansTest {
   }
 
   @Test
+  void usingBehindACommaMeansTheNearerTablesColumn() {
+    rates("1,1\n2,1\n");
+    source(
+        "sql: SELECT day, amount * rate AS amount FROM {{raw}}, UNNEST([2]) AS item(id) JOIN {{c}} USING (id)");
+    run();
+    rates("1,1\n2,3\n");
+    scans(DAYS, "240");
+  }
+
+  @Test
   void aQueryOverAViewIsReadWhereThatChangedWithItsTotals() {
     project.write("views/inner.yml", "base_table: raw\nmetrics: total\nbreakdowns: id\n");
     source("sql: SELECT period_start AS day, total AS amount FROM {{inner.totals}}");

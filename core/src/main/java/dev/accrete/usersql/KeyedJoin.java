@@ -48,6 +48,7 @@ public record KeyedJoin(Token table, List<String> columns, List<String> keys) {
       if (keyword.is("on")) {
         found = equalities(keyword.neighbours(1).takeWhile(node -> !endsCondition(node)).toList());
       } else if (keyword.is("using")
+          && joinsTable()
           && !lookUp.node().neighbours(-1).limit(4).anyMatch(node -> node.is("asof"))) {
         found =
             keyword.at(1).children().stream()
@@ -62,6 +63,28 @@ public record KeyedJoin(Token table, List<String> columns, List<String> keys) {
                   table.node().token(),
                   found.stream().map(Equality::column).toList(),
                   found.stream().map(Equality::key).toList()));
+    }
+
+    /**
+     * Whether the table is on the left side of the join itself. Behind a comma, or in a join that
+     * is nested in another, a bare name means a nearer table's column.
+     */
+    private boolean joinsTable() {
+      int open = 0;
+      for (SqlNode node :
+          table.node().neighbours(1).takeWhile(node -> !node.equals(lookUp.node())).toList()) {
+        if (node.is(",")) {
+          return false;
+        }
+        if (node.is("join")
+            && node.neighbours(-1).limit(3).noneMatch(word -> word.is("natural"))
+            && !node.at(-1).is("cross")) {
+          open++;
+        } else if (node.is("on", "using")) {
+          open = Math.max(0, open - 1);
+        }
+      }
+      return open == 1;
     }
 
     private static boolean endsCondition(SqlNode node) {
@@ -109,7 +132,7 @@ public record KeyedJoin(Token table, List<String> columns, List<String> keys) {
     private Optional<String> column(List<SqlNode> nodes, TableUse owner, TableUse other) {
       boolean own =
           nodes.size() == 1
-              ? !has(other, nodes.get(0))
+              ? !has(other, nodes.get(0)) && (owner.equals(lookUp) || joinsTable())
               : nodes.size() == 3
                   && nodes.get(1).is(".")
                   && qualifier(nodes.get(0).token()).equals(alias(owner));

@@ -31,6 +31,11 @@ class KeyedJoinTest implements KeyedJoin.Tables {
       [id][id]       | {{e}} JOIN {{c}} USING (id)
       [id, a][id, k] | {{e}} JOIN {{c}} ON c.id = e.id AND (p OR q) AND (k = a AND since < day)
       [a][k]         | {{e}} JOIN {{c}} ON p BETWEEN q AND c.id = e.id AND k = a
+      [id][id]       | {{d}} JOIN {{e}} ON p CROSS JOIN {{d}} x NATURAL LEFT JOIN {{d}} y JOIN {{c}} USING (id)
+      [a][k]         | {{e}}, {{d}} JOIN {{c}} ON k = e.a
+                     | {{e}}, {{d}} JOIN {{c}} ON k = a
+                     | {{e}}, {{d}} JOIN {{c}} USING (id)
+                     | {{e}} JOIN {{d}} JOIN {{c}} USING (id) ON p
                      | {{e}} JOIN {{c}} ON k = a OR c.id = e.id
                      | {{e}} JOIN {{c}} ON CASE WHEN p AND k = a AND q THEN FALSE ELSE TRUE END
                      | {{e}} JOIN {{c}} ON NOT k = a

@@ -180,6 +180,55 @@ class ScansTest {
     scans(1, "50");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aKeyThatChangesWhileItsDayIsAwayCountsWhenThatIsBack(boolean recheck) {
+    joinRates("c.id = b.id");
+    run();
+    project.delete("data/1.csv");
+    assertThat(failure(TestProject.everything())).contains("has lost rows");
+    rates("2,1\n77,1\n");
+    Request request =
+        recheck ? TestProject.everything(Request.Option.RECHECK) : TestProject.everything();
+    assertThat(failure(request)).contains("has lost rows");
+    day(1, "1,1,10");
+    scans(1, "10");
+  }
+
+  @Test
+  void soDoesOneThatChangesWhileTheSourceNamesOtherFiles() {
+    joinRates("c.id = b.id");
+    run();
+    source("file: data/8*.csv");
+    rates("2,1\n77,1\n");
+    assertThat(failure(TestProject.everything())).contains("has lost rows");
+    source("file: data/*.csv");
+    run();
+    assertThat(total()).isEqualTo("10");
+  }
+
+  @Test
+  void aTextThatTheJoinNeverMeetsNeedNotBeOfTheOtherKeysType() {
+    project.write("views/inner.yml", "base_table: raw\nmetrics: total\nbreakdowns: id\n");
+    source(
+        "sql: SELECT period_start AS day, total AS amount FROM {{inner.detail}} d JOIN {{c}} c ON c.id = d.id");
+    rates("1,1\n2,1\n");
+    project.run();
+    rates("1,1\n2,1\n5,1\n");
+    assertThat(project.run().models()).extracting(ModelReport::daysScanned).containsExactly(0L, 1L);
+    assertThat(total()).isEqualTo("30");
+  }
+
+  @Test
+  void usingBehindACommaMeansTheNearerTablesColumn() {
+    rates("1,1\n2,1\n");
+    source(
+        "sql: SELECT day, amount * rate AS amount FROM {{raw}}, UNNEST([2]) AS item(id) JOIN {{c}} USING (id)");
+    run();
+    rates("1,1\n2,3\n");
+    scans(DAYS, "240");
+  }
+
   @Test
   void aQueryOverAViewIsReadWhereThatChangedWithItsTotals() {
     project.write("views/inner.yml", "base_table: raw\nmetrics: total\nbreakdowns: id\n");
@@ -317,6 +366,17 @@ class ScansTest {
     project.write("views/v.yml", "base_table: e\nmetrics: total\nfilters: id > 0\n");
     assertThat(failure(TestProject.everything())).contains("has lost rows");
     assertThat(total()).isEqualTo("80");
+  }
+
+  @Test
+  void aRunThatReadsOldDaysOfOneSourceStillTrustsTheLateOfAnother() {
+    table("late: 2d");
+    joinRates("c.id = b.id");
+    project.write("sources/other.yml", "table: t\ntime: day\nlate: 2d\n");
+    project.write("views/w.yml", "base_table: other\nmetrics: total\n");
+    run();
+    rates("2,1\n77,1\n");
+    assertThat(project.run().models()).extracting(ModelReport::daysScanned).containsExactly(8L, 2L);
   }
 
   @Test

@@ -86,6 +86,15 @@ public final class RowByRow {
                 + (node.at(1).is("by", "join", "sample") ? " " + node.at(1).token().text() : ""));
       }
     }
+    Optional<SqlNode> lifted =
+        scopes.blocks().stream()
+            .filter(inner -> block.encloses(inner.level()))
+            .flatMap(
+                inner -> inner.nodes().stream().filter(node -> aggregatesOuterRows(node, inner)))
+            .findFirst();
+    if (lifted.isPresent()) {
+      return blocked(lifted.get().token().text());
+    }
     List<SqlNode> own = block.outermost().dropWhile(node -> node.is("all", "by", "name")).toList();
     if (own.size() == 1 && own.get(0).isQuery()) {
       return query(own.get(0));
@@ -133,8 +142,29 @@ public final class RowByRow {
         .orElse(body);
   }
 
+  private boolean isAggregate(SqlNode node) {
+    return !node.function().isEmpty() && aggregate.test(node.function());
+  }
+
+  // In a subquery, an aggregate of the outer query's columns is the outer query's aggregate.
+  private boolean aggregatesOuterRows(SqlNode node, QueryBlock inner) {
+    if (!isAggregate(node)) {
+      return false;
+    }
+    List<SqlNode> tables =
+        inner.nodes().stream()
+            .dropWhile(each -> !each.isKeyword("from") || !each.parent().equals(inner.level()))
+            .filter(each -> !each.at(1).is("."))
+            .toList();
+    return tables.isEmpty()
+        || node.at(1)
+            .descendants()
+            .filter(name -> name.at(1).is(".") && !name.at(-1).is("."))
+            .anyMatch(name -> tables.stream().noneMatch(table -> table.names(name.token().name())));
+  }
+
   private boolean isAcrossRows(SqlNode node, QueryBlock block) {
-    return (!node.function().isEmpty() && aggregate.test(node.function()))
+    return isAggregate(node)
         || node.isKeyword("over", "having", "qualify", "limit", "tablesample")
         || node.isKeyword("pivot", "unpivot", "summarize", "describe")
         || node.begins("group", "by")

@@ -27,6 +27,7 @@ class RowByRowTest {
       e   | SELECT * EXCEPT (a) FROM {{e}} LEFT JOIN {{c}} USING (id)
       e   | SELECT * FROM {{c}} c JOIN {{e}} e ON c.id = e.id
       e   | SELECT * FROM {{e}} e JOIN {{f}} f ON f.id = e.id
+      e   | SELECT (SELECT sum(c.a) FROM {{c}} c WHERE c.id = e.id) FROM {{e}} e
       e   | SELECT a IN {{f}} FROM {{e}}
       e   | SELECT * FROM {{e}} WHERE a > (SELECT max(a) FROM {{f}})
       e   | SELECT * FROM (SELECT max(a) AS top FROM {{f}}) t CROSS JOIN {{e}}
@@ -48,6 +49,8 @@ class RowByRowTest {
           """
       GROUP BY          | SELECT day FROM {{e}} GROUP BY ALL
       max               | SELECT max(day) FROM {{e}}
+      sum               | SELECT (SELECT sum(amount)) FROM {{e}}
+      sum               | SELECT (SELECT sum(e.amount) FROM {{c}} c WHERE c.id = 1) FROM {{e}} e
       DISTINCT          | SELECT DISTINCT ON (id) * FROM {{e}}
       OVER              | SELECT lag(a) OVER w FROM {{e}} WINDOW w AS (ORDER BY day)
       LIMIT             | SELECT * FROM (SELECT * FROM {{e}} LIMIT 5) x

@@ -272,6 +272,29 @@ public abstract class EngineConformance {
   }
 
   @Test
+  public void anExpiredVersionStillSupersedesAnOlderOne(@TempDir Path directory) {
+    TestProject project = start(Behaviour.RETENTION, directory);
+    String header = "day,id,version,cents\n";
+    project.write("data/1.csv", header + "2024-03-01,1,2,1\n");
+    project.write("data/2.csv", header + "2024-03-02,2,1,2\n");
+    project.write(
+        "sources/raw.yml",
+        "file: data/*.csv\ntime: day\nretention: 2d\nunique_key: id\norder_by: version\n");
+    project.write("metrics/m.yml", "metrics: [{name: total, sql: SUM(cents)}]");
+    project.write("views/v.yml", "base_table: raw\nmetrics: total\n");
+    project.run();
+
+    project.delete("data/1.csv");
+    project.write("data/3.csv", header + "2024-03-03,1,1,4\n2024-03-03,3,1,8\n");
+    project.run();
+
+    assertThat(project.lines("SELECT total FROM {{v}}")).containsExactly("1", "2", "8");
+    assertThat(project.verify())
+        .extracting(Verdict::outcome)
+        .containsExactly(Verdict.Outcome.AGREES);
+  }
+
+  @Test
   public void queriesKeysAndTablesCostOnlyTheDaysThatChange(@TempDir Path directory) {
     TestProject project = start(Behaviour.DERIVED_SOURCES, directory);
     String header = "id,happened,kind,cents\n";

@@ -8,7 +8,6 @@ import dev.accrete.ledger.ChangeTokens;
 import dev.accrete.project.Definition;
 import dev.accrete.project.Source;
 import dev.accrete.relation.Dates;
-import dev.accrete.relation.Expr;
 import dev.accrete.relation.Relation;
 import dev.accrete.relation.Sql;
 import dev.accrete.sql.Column;
@@ -68,11 +67,8 @@ final class UniqueInput implements Input {
     }
     Relation rows = Relation.opaque(delivered.select(days), columns()).as("delivered");
     Relation every = known.get().versions();
-    Relation lost =
-        every.where(Dates.on(every.col(Versions.DAY), DayRows.widened(days))).extend().as("lost");
-    Expr same = versions.key().same(rows, lost).and(versions.order().same(rows, lost));
-    return context.sql(
-        versions.greatest(rows.join(Relation.JoinKind.ANTI, lost, same).select(rows.all())));
+    Relation lost = every.where(Dates.on(every.col(Versions.DAY), DayRows.widened(days)));
+    return context.sql(versions.greatest(versions.without(rows, lost)));
   }
 
   @Override
@@ -158,7 +154,15 @@ final class UniqueInput implements Input {
     return Optional.empty();
   }
 
+  /** The delivered rows, without those that an expired version supersedes. */
   private Relation all() {
-    return Relation.from(delivered.relation(), columns());
+    Relation rows = Relation.from(delivered.relation(), columns());
+    if (time().isEmpty() || !canBeIndexed()) {
+      return rows;
+    }
+    return new VersionIndex(context, delivered, versions)
+        .supersededBesideExpired(rows)
+        .map(lost -> versions.without(rows.as("delivered"), lost))
+        .orElse(rows);
   }
 }

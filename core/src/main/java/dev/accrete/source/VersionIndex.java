@@ -1,16 +1,19 @@
 package dev.accrete.source;
 
+import dev.accrete.engine.Rows;
 import dev.accrete.engine.TablePart;
 import dev.accrete.engine.Write;
 import dev.accrete.input.Context;
 import dev.accrete.input.Input;
 import dev.accrete.ledger.ChangeTokens;
 import dev.accrete.ledger.Packed;
+import dev.accrete.project.Source;
 import dev.accrete.relation.Dates;
 import dev.accrete.relation.Expr;
 import dev.accrete.relation.Relation;
 import dev.accrete.relation.Renderer;
 import dev.accrete.relation.Sql;
+import dev.accrete.sql.Column;
 import dev.accrete.time.DaySet;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +21,8 @@ import java.util.Optional;
 
 /**
  * Keeps every version of a dated input's keys, and apart from them those that are superseded, so
- * that a day's rows can be judged without the other days'.
+ * that a day's rows can be judged without the other days'. A version that {@code retention} has put
+ * out of reach stays, since tables go on counting it.
  */
 final class VersionIndex {
   /**
@@ -59,6 +63,30 @@ final class VersionIndex {
         .orElseGet(() -> cache.exclusively(this::refresh));
   }
 
+  /** Judges all rows anew, beside the stored versions that are out of reach; none without those. */
+  Optional<Relation> supersededBesideExpired(Relation delivered) {
+    return expired(DaySet.ALL)
+        .map(
+            past ->
+                versions.superseded(
+                    versions.ranked(versions.together(versions.of(delivered, rows.day()), past))));
+  }
+
+  /** The stored versions of those days that are out of reach, if there can be any. */
+  private Optional<Relation> expired(DaySet days) {
+    return Optional.of(days.intersect(outOfReach()))
+        .filter(past -> !past.isEmpty() && cache.read().isPresent())
+        .map(past -> all.where(Dates.on(all.col(Versions.DAY), past)).extend());
+  }
+
+  private DaySet outOfReach() {
+    if (!(rows.input().definition() instanceof Source source) || source.retentionDays().isEmpty()) {
+      return DaySet.NONE;
+    }
+    DaySet days = rows.input().rowCounts().days().intersect(DaySet.through(context.today()));
+    return days.isEmpty() ? days : DaySet.through(source.oldestKept(days.last()).orElseThrow());
+  }
+
   private Optional<List<String>> stored() {
     return cache.read().filter(texts -> !context.trust().doubts());
   }
@@ -79,8 +107,13 @@ final class VersionIndex {
 
   private Superseded refresh(Staging staging) {
     Optional<DaySet> changed = stored().map(this::changed);
+    DaySet days = changed.orElse(DaySet.ALL);
+    Relation present = versions.of(rows.on(days), rows.day());
     Relation fresh =
-        stage(staging, "versions", versions.of(rows.on(changed.orElse(DaySet.ALL)), rows.day()));
+        stage(
+            staging,
+            "versions",
+            expired(days).map(past -> versions.together(present, past)).orElse(present));
     List<Write> writes = new ArrayList<>();
     Relation superseded;
     if (changed.isEmpty()) {
@@ -98,6 +131,7 @@ final class VersionIndex {
       Relation others =
           all.join(touched, sameKey(all, touched)).where(Sql.not(onDays)).select(all.all());
       Relation renewed = judged(staging, fresh.union(others));
+      warnOfKeysThatCountTwice(renewed);
       superseded =
           lost.join(Relation.JoinKind.ANTI, touched, sameKey(lost, touched))
               .select(lost.all())
@@ -110,6 +144,32 @@ final class VersionIndex {
     ChangeTokens tokens = tokens(superseded);
     cache.write(writes, Optional.empty(), List.of(rows.tokens().toString(), tokens.toString()));
     return new Superseded(superseded, tokens);
+  }
+
+  private void warnOfKeysThatCountTwice(Relation renewed) {
+    List<String> identity = Column.names(lost.columns());
+    Relation now = renewed.as("renewed");
+    expired(DaySet.ALL)
+        .map(past -> past.as("past"))
+        .map(
+            past ->
+                past.join(now, Sql.sameKey(past, now, identity))
+                    .join(Relation.JoinKind.ANTI, lost, Sql.sameKey(past, lost, identity))
+                    .select(past.col(Versions.DAY), past.cols(key))
+                    .first(1, key))
+        .map(context::query)
+        .filter(found -> !found.isEmpty())
+        .map(Rows::only)
+        .ifPresent(
+            row ->
+                context
+                    .reporter()
+                    .warning(
+                        "%s has a newer version of a row of %s (%s), but 'retention' has put that day out of reach. Tables that have built it count both versions"
+                            .formatted(
+                                rows.input().name(),
+                                row.date(0),
+                                row.describe(versions.key().names(), 1))));
   }
 
   // A key of one column is never NULL here, and engines skip more of a table for a plain equality.

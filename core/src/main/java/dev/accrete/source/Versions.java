@@ -82,6 +82,21 @@ final class Versions {
         Sql.min(hash).ne(Sql.max(hash)).as(MIXED));
   }
 
+  /** Two sets of versions, with those that are in both once. */
+  Relation together(Relation some, Relation others) {
+    Relation both = some.union(others);
+    return both.group(
+        Output.of(both.cols(key.copies()), both.cols(order.copies()), both.col(DAY)),
+        Sql.count(Sql.when(both.col(MIXED), Sql.number(1))).gt(0).as(MIXED));
+  }
+
+  /** Some rows without those of some versions. */
+  Relation without(Relation rows, Relation versions) {
+    Relation lost = versions.extend().as("lost");
+    return rows.join(Relation.JoinKind.ANTI, lost, key.same(rows, lost).and(order.same(rows, lost)))
+        .select(rows.all());
+  }
+
   /** Those of some versions whose key has several, or rows that differ, each with its rank. */
   Relation ranked(Relation versions) {
     Relation all = versions.named("versions", "The versions of each key");

@@ -18,6 +18,8 @@ import java.util.stream.Collectors;
  * ledger and for the keys of joins, which are kept apart from any model's steps.
  */
 final class ExecutedSql {
+  private static final String KEYS_OF_JOINS = "keydays";
+
   private final List<String> statements = new ArrayList<>();
   private final Map<String, String> stagedNames = new LinkedHashMap<>();
 
@@ -39,6 +41,9 @@ final class ExecutedSql {
       @Override
       public Staged stage(String purpose, String query) {
         Staged staged = super.stage(purpose, query);
+        if (purpose.equals(KEYS_OF_JOINS)) {
+          return staged;
+        }
         String name = "_accrete_" + purpose + "_" + (stagedNames.size() + 1);
         note(sql.stage(name, query));
         stagedNames.put(staged.relation(), name);

@@ -128,7 +128,7 @@ final class KeyDays {
               table.table(),
               first
                   ? pairs
-                  : context.sql(Relation.from(staging.stage("pairs", pairs), table.columns()))));
+                  : context.sql(Relation.from(staging.stage("keydays", pairs), table.columns()))));
     }
     ChangeTokens before = stored.map(Stored::tokens).orElse(ChangeTokens.UNKNOWN);
     cache.write(

@@ -913,7 +913,7 @@ WHERE (("row_count_7d" > 0) OR ("row_count_all_time" > 0))
   AND "period" <= 19792
   AND (("next_period" IS NULL) OR ("next_period" > 19792));
 
-CREATE TEMP TABLE _accrete_totals_7 AS
+CREATE TEMP TABLE _accrete_totals_8 AS
 WITH
 -- Days that enter
 _accrete_delta AS (

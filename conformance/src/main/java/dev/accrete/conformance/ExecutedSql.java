@@ -45,7 +45,9 @@ final class ExecutedSql {
           return staged;
         }
         String name = "_accrete_" + purpose + "_" + (stagedNames.size() + 1);
-        note(sql.stage(name, query));
+        if (!isBookkeeping(sql.stage(name, query))) {
+          statements.add(sql.stage(name, renamed(query)));
+        }
         stagedNames.put(staged.relation(), name);
         return staged;
       }
@@ -68,14 +70,17 @@ final class ExecutedSql {
 
   private void note(String statement) {
     if (!isBookkeeping(statement)) {
-      String known =
-          stagedNames.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
-      statements.add(
-          known.isEmpty()
-              ? statement
-              : Pattern.compile("(" + known + ")(?!\\d)")
-                  .matcher(statement)
-                  .replaceAll(name -> stagedNames.get(name.group())));
+      statements.add(renamed(statement));
     }
+  }
+
+  private String renamed(String statement) {
+    String known =
+        stagedNames.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
+    return known.isEmpty()
+        ? statement
+        : Pattern.compile("(" + known + ")(?!\\d)")
+            .matcher(statement)
+            .replaceAll(name -> stagedNames.get(name.group()));
   }
 }
